@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from groundplan.extractors.languages.csharp.facts import LANGUAGE, RECEIVER, extension_announcement
 from groundplan.extractors.languages.csharp.library import COMMON_MEMBERS
 from groundplan.extractors.languages.nominal.conversions import Cost
@@ -26,7 +28,7 @@ class Extensions:
     def find(self, path: str, receiver: Value, name: str, given: Given) -> Values:
         if not self.exist(name) or self._is_in_library(receiver, name, given):
             return ()
-        extended = given._replace(leading=((receiver,), *given.leading))
+        extended = replace(given, leading=((receiver,), *given.leading))
         levels: list[list[Candidate]] = self._project.remember(self._in_scope, path, name, otherwise=[])
         for candidates in levels:
             choice = self._inference.calls.choose(candidates, None, extended)

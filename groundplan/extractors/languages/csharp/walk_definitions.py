@@ -132,8 +132,10 @@ class FileWalker(CodeWalker):
 
     def _type_variables(self, children: list[Node], by_position: bool) -> tuple[str, ...]:
         bounds: dict[str, Node | None] = dict.fromkeys(_type_parameters(children))
+        if not bounds:
+            return ()
         others = []
-        for clause in children if bounds else ():
+        for clause in children:
             if clause.type == "type_parameter_constraints_clause":
                 name, *constraints = code_children(clause)
                 types = [type_ for c in constraints if (type_ := c.child_by_field_name("type"))]

@@ -15,8 +15,11 @@ _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name"
 
 def with_this(node: Node) -> list[Node]:
     """The named children, and `this` if it comes last, which the grammar leaves unnamed."""
-    last = node.child(node.child_count - 1) if node.child_count else None
-    return [*code_children(node), last] if last and last.type == "this" else code_children(node)
+    named = code_children(node)
+    if len(named) == node.child_count:
+        return named
+    last = node.children[-1]
+    return [*named, last] if last.type == "this" else named
 
 
 class TypeWalker(DefinitionWalker):

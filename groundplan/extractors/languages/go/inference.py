@@ -241,7 +241,7 @@ class GoInference(Inference):
             steps = merge(map(self.underlying, argument(shape, 1)))
             return merge([argument(step, position + 1) for step in steps])
         if shape.kind == Kind.OBJECT and shape.name in CONTAINERS:
-            if shape.name in (MAP, REASSIGNED, PAIRS):
+            if shape.name in (MAP, PAIRS):
                 return argument(shape, position)
             return argument(shape, 0) if position or shape.name in (CHANNEL, SEQUENCE) else _INTEGER
         if shape.kind == Kind.STRING:

@@ -72,11 +72,12 @@ class JavaInference(NominalInference):
         return external(f"{outside[0]}.{name}" if len(outside) == 1 else name)
 
     def static_imports(self, path: str, namespace: str, name: str) -> Values:
-        named = [
-            t for owner in self._listed(path, static_import_key(name)) for t in self.qualified(path, owner)
-        ]
-        wild = [t for owner in self._listed(path, STATIC_WILDCARDS) for t in self.qualified(path, owner)]
-        return (*found_by(tuple(named), Method.IMPORT), *(_imported(type_) for type_ in wild))
+        found: Values = ()
+        for owner in self._listed(path, static_import_key(name)):
+            found += found_by(self.qualified(path, owner), Method.IMPORT)
+        for owner in self._listed(path, STATIC_WILDCARDS):
+            found += tuple(map(_imported, self.qualified(path, owner)))
+        return found
 
     def outside_member(self, value: Value, name: str) -> Values:
         if name == "length" and value.name == "[]":

@@ -52,6 +52,8 @@ class FileWalker(CodeWalker):
     def __init__(self, source: bytes, recorder: Recorder) -> None:
         super().__init__(source, recorder)
         self._anonymous = 0
+        self._uses_lombok = False
+        self._injects = b"@Value(" in source
         self._test_classes: dict[str, str] = {}  # What the names of each one's tests start with.
         self.handlers |= {
             **dict.fromkeys(_CLASSES, self._class),
@@ -88,6 +90,7 @@ class FileWalker(CodeWalker):
             dotted, names = owner, (name, STATIC)
         else:
             self.add_to_list(import_key(name), dotted)
+        self._uses_lombok |= dotted.partition(".")[0] == "lombok"
         self.recorder.imports.append(Import(dotted, names, self.line(node)))
         return NOTHING_KNOWN
 
@@ -96,19 +99,23 @@ class FileWalker(CodeWalker):
         first = node.child(0)
         if first is None or first.type != "modifiers":
             return set(), []
-        children = first.children
-        return {child.type for child in children}, [child for child in children if child.type in ANNOTATIONS]
+        annotations = [child for child in first.named_children if child.type in ANNOTATIONS]
+        return {child.type for child in first.children}, annotations
 
     def _annotate(self, definition: Definition, annotations: list[Node]) -> list[str]:
+        if not annotations:
+            return []
         numbers = [self.annotation(annotation) for annotation in annotations]
         self.decorate(definition, numbers)
         return [self.annotation_name(number) for number in numbers]
 
     def _type_variables(self, node: Node, by_position: bool) -> tuple[str, ...]:
         listed = node.child_by_field_name("type_parameters")
+        if listed is None:
+            return ()
         bounds: dict[str, Node | None] = {}
         others = []
-        for parameter in code_children(listed) if listed else ():
+        for parameter in code_children(listed):
             parts = [part for part in code_children(parameter) if part.type not in ANNOTATIONS]
             written = code_children(parts[-1]) if len(parts) > 1 else []
             if parts:
@@ -139,12 +146,9 @@ class FileWalker(CodeWalker):
             fields = self._members(body)
             if components := node.child_by_field_name("parameters"):
                 self._components(components)
-            if "lombok" in self._imported_roots():
+            if self._uses_lombok:
                 imply_members(self, class_, fields)
         return NOTHING_KNOWN
-
-    def _imported_roots(self) -> set[str]:
-        return {statement.specifier.partition(".")[0] for statement in self.recorder.imports}
 
     def _bases(self, class_: Definition, node: Node) -> None:
         for child in node.named_children:
@@ -286,11 +290,10 @@ class FileWalker(CodeWalker):
         for child in written:
             if child.type != "receiver_parameter":
                 name, declared = self.parameter(child)
-                value, injected = declared or NOTHING_KNOWN, self._injected(child)
-                values.append(
-                    self.recorder.parameter(self.parent, text_of(name), len(names), value, injected)
-                )
-                names.append(text_of(name))
+                text, value = text_of(name), declared or NOTHING_KNOWN
+                injected = self._injected(child) if self._injects else NOTHING_KNOWN
+                values.append(self.recorder.parameter(self.parent, text, len(names), value, injected))
+                names.append(text)
         self.scope.bindings.update(zip(names, values, strict=True))
         variadic = bool(written) and written[-1].type == "spread_parameter"
         required = len(names) - variadic

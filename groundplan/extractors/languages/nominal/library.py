@@ -55,6 +55,8 @@ class Library:
                 for name in found[1].split("|"):
                     self._entries[namespace + name] = entry
                     self.full_names[name] = namespace + name
+        # With a few other words. It spares a search of every supertype for most names.
+        self.member_names = frozenset(text.replace("*", "").split())
         self.ancestors = cache(self._ancestors)
         self.member = cache(self._member)
         self._members = cache(self._read_members)

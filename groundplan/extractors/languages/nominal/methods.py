@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from groundplan.extractors.languages.nominal.facts import Place
 from groundplan.extractors.languages.nominal.library import ANY_TYPE
 from groundplan.extractors.languages.nominal.overloads import Candidate, Choice, Given
@@ -60,7 +62,7 @@ class Methods:
         instance = self._inference.instance(receiver)[0]
         if seen := self._inference.conversions.seen_as(given.leading[0][0], instance):
             instance = with_arguments(instance, seen.arguments)
-        return self.on(frame, instance, name, given._replace(leading=given.leading[1:]))
+        return self.on(frame, instance, name, replace(given, leading=given.leading[1:]))
 
     def by_simple_name(self, frame: Frame, place: Place, name: str, given: Given) -> Values:
         """The innermost class with a method of the name supplies it, and then the static imports do."""
@@ -83,10 +85,12 @@ class Methods:
                 return found_in
         outside = [class_ for class_ in imported if class_.kind == Kind.EXTERNAL]
         known = [class_ for class_ in outside if self._library.member(class_.name, name)]
-        inherited = [
-            o for this in (*around, *imported) if this.path and (o := self.outside_owner(this, name))
-        ]
-        owners = known or [c for c in outside if c.method is Method.IMPORT] or inherited or outside
+        owners = (
+            known
+            or [class_ for class_ in outside if class_.method is Method.IMPORT]
+            or [o for this in (*around, *imported) if this.path and (o := self.outside_owner(this, name))]
+            or outside
+        )
         if owners:
             is_clear = owners is not outside or len(outside) == 1
             return _outside(owners[0], name, given) if is_clear else (Value(Kind.EXTERNAL, "", name),)
@@ -114,6 +118,8 @@ class Methods:
         return self._inference.instance(min(outside, key=lambda t: t.name in self._library))[0]
 
     def surely_outside(self, receiver: Value, name: str) -> Value | None:
+        if name not in self._library.member_names:
+            return None
         for supertype in (*self._hierarchy.supertypes(receiver), self._root):
             member = None if supertype.path else self._library.member(supertype.name, name)
             if member and member.owner.name != ANY_TYPE:

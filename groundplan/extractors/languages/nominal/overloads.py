@@ -1,7 +1,9 @@
 """Chooses among the methods of one name, and works out what the chosen one takes and gives."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
+
+from msgspec import Struct
 
 from groundplan.extractors.languages.nominal.conversions import Cost
 from groundplan.extractors.languages.nominal.facts import ARRAY, NominalFlag
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 EXTENDED: Final = 100
 
 
-class Given(NamedTuple):
+class Given(Struct, frozen=True, gc=False):
     """What a method is called with."""
 
     arguments: Arguments = NO_ARGUMENTS
@@ -44,7 +46,7 @@ class Given(NamedTuple):
         )
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct, frozen=True, gc=False):
     function: Value  # With no receiver.
     place: int
     overload: Overload
@@ -53,13 +55,13 @@ class Candidate(NamedTuple):
 Costed = tuple[tuple[int, bool], Candidate]  # With its cost, and whether it may not fit after all.
 
 
-class Choice(NamedTuple):
+class Choice(Struct, frozen=True, gc=False):
     candidate: Candidate
     rivals: Sequence[Candidate] = ()  # Others that may be the right one, as some types are not known.
 
     def on(self, receiver: Value, given: Given) -> Value:
         function = self.candidate.function
-        is_sure = all(rival.function == function for rival in self.rivals)
+        is_sure = not self.rivals or all(rival.function == function for rival in self.rivals)
         method = receiver.method if is_sure else weaker(receiver.method, Method.MATCHED_SHAPE)
         return Value(function.kind, function.path, function.name, method, given.types, receiver)
 
@@ -102,8 +104,8 @@ class Overloads(Calls):
             if given.fits(candidate.overload)
             if (cost := self._cost(candidate, receiver, given)) is not None
         ]
-        if not costed:
-            return None
+        if len(costed) <= 1:
+            return Choice(costed[0][1]) if costed else None
         if receiver and self.inference.prefers_derived:
             costed = self._most_derived(costed)
         (least, is_doubtful), best = min(costed, key=lambda pair: pair[0][0])
@@ -123,7 +125,7 @@ class Overloads(Calls):
         result = choice.candidate.overload.result if choice else ()
         if not (choice and result):
             return UNKNOWN if function.path else outside_result(f"{function.name}()")
-        is_sure = all(
+        is_sure = not choice.rivals or all(
             _erased(r.overload.result) == _erased(result) for r in choice.rivals if r.overload.result
         )
         if is_generic(result):
@@ -231,9 +233,11 @@ class Overloads(Calls):
             declared[len(parameters) - 1 :] = [argument(parameters[-1][0], 0)] * (
                 positional - len(parameters) + 1
             )
-        by_name = dict(zip(candidate.overload.names, parameters, strict=False))
         declared += [UNKNOWN] * (positional - len(declared))
-        return declared + [by_name.get(keyword, UNKNOWN) for keyword in given.arguments.keywords]
+        if keywords := given.arguments.keywords:
+            by_name = dict(zip(candidate.overload.names, parameters, strict=False))
+            declared += [by_name.get(keyword, UNKNOWN) for keyword in keywords]
+        return declared
 
     def _is_spread(self, candidate: Candidate, given: Given) -> bool:
         if not candidate.overload.variadic:
@@ -247,7 +251,8 @@ class Overloads(Calls):
         """The cost of all arguments, and whether any of them may not fit after all."""
         if given.is_open:
             return Cost.MAYBE, True
-        if candidate.function.path and not set(given.arguments.keywords) <= set(candidate.overload.names):
+        keywords = given.arguments.keywords
+        if keywords and candidate.function.path and not set(keywords) <= set(candidate.overload.names):
             return None
         total = Cost.SPREAD * self._is_spread(candidate, given)
         values = self._values(given)

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from groundplan.extractors.languages.shared.manifests import Manifest, ManifestExtractor
-from groundplan.extractors.yaml_documents import list_at, load_documents
 
 # Announced by a package.json that could not be read, and so may be any package.
 UNREADABLE_PACKAGE = "npm package that is unreadable"
@@ -100,6 +99,9 @@ def _announcements(package: PackageJson) -> tuple[str, ...]:
 
 
 def _read_pnpm_workspace(text: str) -> PnpmWorkspace:
+    # Loading YAML takes longer than indexing a changed script does.
+    from groundplan.extractors.yaml_documents import list_at, load_documents
+
     document = next(iter(load_documents(text.encode())), None)
     return PnpmWorkspace(workspaces=texts_in(list_at(document, "packages")))
 

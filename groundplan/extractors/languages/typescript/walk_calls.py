@@ -47,10 +47,10 @@ class CallWalker(TestWalker):
         if function is None or listed is None:
             return self.children(node)
         arguments = code_children(listed) if listed.type == "arguments" else [listed]
-        if function.type == "import":
+        prefix = function.type
+        if prefix == "import":
             return self._dynamic_import(node, arguments)
         # The grammar reads `await f<T>()` as `(await f)<T>()`, and likewise with `!`.
-        prefix = function.type
         if prefix in ("await_expression", "unary_expression") and function.named_child_count:
             function = function.named_children[-1]
         callee = self._callee(function)
@@ -79,7 +79,7 @@ class CallWalker(TestWalker):
         return self.add(ScriptOp.NEW, (call,))
 
     def _apply(self, node: Node, function: Node, callee: int, arguments: list[Node]) -> int:
-        types = self.type_arguments(node)
+        types = self.type_arguments(node) if node.child_count > 2 else ()
         operands = [self.add(ScriptOp.INSTANTIATED, (callee, *types)) if types else callee]
         if wanted := self.context_of(node).expected:
             operands[0] = self.add(ScriptOp.RETURNING, (operands[0], wanted))

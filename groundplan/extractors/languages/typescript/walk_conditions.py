@@ -1,7 +1,6 @@
 """Walks conditions, and narrows the variables that they test."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op
@@ -14,18 +13,21 @@ from groundplan.extractors.languages.typescript.walk_names import NO_CONTEXT, Co
 _EXITS = frozenset(("return_statement", "throw_statement", "continue_statement", "break_statement"))
 
 
-class Test(NamedTuple):
+class Test(Struct, frozen=True, gc=False):
     subject: str | int  # A local's name, or the expression of a property.
     op: int
     evidence: tuple[int, ...]
     tag: str = ""  # The property that is compared.
 
 
-class Outcomes(NamedTuple):
+class Outcomes(Struct, frozen=True, gc=False):
     """What holds where a condition is true, and where it is false."""
 
     if_true: tuple[Test, ...] = ()
     if_false: tuple[Test, ...] = ()
+
+    def negated(self) -> "Outcomes":
+        return Outcomes(self.if_false, self.if_true)
 
 
 _NO_OUTCOMES = Outcomes()
@@ -70,23 +72,32 @@ class ConditionWalker(ExpressionWalker):
         is_property = subject.type == "member_expression" and self.expressions[value][0] == Op.MEMBER
         return value if is_property else None
 
-    def _outcomes_of(self, node: Node | None) -> Outcomes:
-        while node and node.type == "parenthesized_expression" and node.named_child_count:
+    def _tested(self, node: Node, field: str) -> Outcomes:
+        """Walk the condition in a field."""
+        condition = node.child_by_field_name(field)
+        if condition is None:
+            return _NO_OUTCOMES
+        self.value(condition)
+        return self._outcomes_of(condition)
+
+    def _outcomes_of(self, node: Node) -> Outcomes:
+        while node.type == "parenthesized_expression" and node.named_child_count:
             node = node.named_children[0]
-        return self._outcomes.pop(node.id, _NO_OUTCOMES) if node else _NO_OUTCOMES
+        return self._outcomes.pop(node.id, _NO_OUTCOMES)
 
     def assume(self, tests: tuple[Test, ...]) -> None:
         """Go on in a scope where the tests hold. The block or the branch around restores its own."""
         if not tests:
             return
         self.scope = self.scope.branch_off()
-        for subject, op, evidence, tag in tests:
+        for test in tests:
+            subject = test.subject
             value = self.scope.find(subject) if isinstance(subject, str) else self.narrowed(subject)
             # A named variable stays itself, so that reading it is still a use of it.
             if value is None or self.expressions[value][0] in (Op.SYMBOL, Op.IMPORTED):
                 continue
-            if value or not tag:
-                self.scope.bindings[subject] = self.add(op, (value, *evidence), tag)
+            if value or not test.tag:
+                self.scope.bindings[subject] = self.add(test.op, (value, *test.evidence), test.tag)
 
     def _given(self, tests: tuple[Test, ...], node: Node | None, context: Context = NO_CONTEXT) -> int:
         if node is None:
@@ -121,22 +132,19 @@ class ConditionWalker(ExpressionWalker):
         elif operator in ("===", "=="):
             self._outcomes[node.id] = self.compared(left, first, (second,))
         elif operator in ("!==", "!="):
-            self._outcomes[node.id] = Outcomes(*reversed(self.compared(left, first, (second,))))
+            self._outcomes[node.id] = self.compared(left, first, (second,)).negated()
         return (
             self.add(Op.TEMPLATE, (first, second)) if operator == "+" else self.add(Op.OBJECT, (), "Number")
         )
 
     def _unary(self, node: Node) -> int:
-        argument = node.child_by_field_name("argument")
-        self.field(node, "argument")
-        outcomes = self._outcomes_of(argument)
+        outcomes = self._tested(node, "argument")
         if outcomes is not _NO_OUTCOMES and node.children[0].type == "!":
-            self._outcomes[node.id] = Outcomes(outcomes.if_false, outcomes.if_true)
+            self._outcomes[node.id] = outcomes.negated()
         return self.add(Op.OBJECT, (), "Boolean")
 
     def _branches(self, node: Node, context: Context) -> tuple[Outcomes, int, int]:
-        self.field(node, "condition")
-        outcomes = self._outcomes_of(node.child_by_field_name("condition"))
+        outcomes = self._tested(node, "condition")
         first = self._given(outcomes.if_true, node.child_by_field_name("consequence"), context)
         return (
             outcomes,
@@ -154,9 +162,7 @@ class ConditionWalker(ExpressionWalker):
         return NOTHING_KNOWN
 
     def _while(self, node: Node) -> int:
-        self.field(node, "condition")
-        outcomes = self._outcomes_of(node.child_by_field_name("condition"))
-        return self._given(outcomes.if_true, node.child_by_field_name("body"))
+        return self._given(self._tested(node, "condition").if_true, node.child_by_field_name("body"))
 
 
 def exits(branch: Node | None) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Use
@@ -181,7 +182,7 @@ class ExpressionWalker(ClassWalker):
         context = self.context_of(node)
         inner, *written = code_children(node)
         asserted = self.written_type(written[0]) if written else NOTHING_KNOWN
-        value = self.within(inner, context._replace(expected=asserted or context.expected))
+        value = self.within(inner, replace(context, expected=asserted or context.expected))
         if not asserted or node.type == "satisfies_expression":
             return value
         return self.add(ScriptOp.DECLARED, (asserted, value))

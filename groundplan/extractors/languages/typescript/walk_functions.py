@@ -1,7 +1,7 @@
 """Walks functions of every form, with their parameters and signatures."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Signature, Use
@@ -24,7 +24,7 @@ FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration
 _PROPERTY_MODIFIERS = frozenset(("accessibility_modifier", "override_modifier", "readonly"))
 
 
-class Parameter(NamedTuple):
+class Parameter(Struct, frozen=True, gc=False):
     name: str
     declared: int
     optional: bool
@@ -98,7 +98,7 @@ class FunctionWalker(DocWalker):
         outer = self.scope
         self.scope = outer.branch_off()
         self.scope.bindings[text_of(name)] = self.symbol(definition)
-        number = self.function(node, context._replace(definition=definition))
+        number = self.function(node, replace(context, definition=definition))
         self.scope = outer
         return number
 
@@ -112,7 +112,7 @@ class FunctionWalker(DocWalker):
             if node.type == "identifier" and not tags:
                 name = text_of(node)
                 self.scope.bindings[name] = self._own(context.definition, name, len(parameters), passed)
-                parameters.append(Parameter(text_of(node), NOTHING_KNOWN, False, False))
+                parameters.append(Parameter(name, NOTHING_KNOWN, False, False))
             elif parameter := self._parameter(node, len(parameters), passed, context.definition, tags):
                 parameters.append(parameter)
         return parameters

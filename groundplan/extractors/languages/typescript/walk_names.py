@@ -1,7 +1,5 @@
 """The walker's state: scopes, locals, definitions and patterns."""
 
-from typing import NamedTuple
-
 from msgspec import Struct, field
 from tree_sitter import Node
 
@@ -34,7 +32,7 @@ class Activation(Struct):
     yielded: list[int] = field(default_factory=list)
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True, gc=False):
     """What the code around an expression says of it."""
 
     expected: int = NOTHING_KNOWN  # A value of the type that it must have.

@@ -121,10 +121,10 @@ class TypeWalker(NameWalker):
 
     def named_type(self, node: Node) -> int:
         """The declaration that a type's name stands for, with no use recorded."""
-        first, *rest = [part.strip() for part in text_of(node).split(".")]
-        number = self.type_name(first)
+        first, *rest = text_of(node).split(".")
+        number = self.type_name(first.strip())
         for name in rest:
-            number = self.add(Op.MEMBER, (number,), name)
+            number = self.add(Op.MEMBER, (number,), name.strip())
         return number
 
     def _named_type(self, node: Node, arguments: tuple[int, ...] = ()) -> int:
