@@ -111,3 +111,17 @@ def test_a_change_cannot_escape_by_editing_the_other_tool_s_file(repo):
     repo.commit(BAD | {".importlinter": INI + "ignore_imports = shop.domain.cart -> shop.web.views\n"})
     assert repo.run("check", "--config", ".importlinter").returncode == 0
     assert repo.run("check", "--config", ".importlinter", "--base", base).returncode == 1
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_an_ini_file_may_have_any_line_end(repo, check, end):
+    repo.commit(SHOP | BAD)
+    verdict = check(config=INI.replace("\n", end), config_path=".importlinter")
+    assert codes(verdict) == ("fail", ["rule-broken"])
+    with pytest.raises(RulesError, match=r"^\.importlinter:10: the option 'as_package'"):
+        check(config=f"{INI}as_package = true\n".replace("\n", end), config_path=".importlinter")
+
+
+def test_a_table_of_tach_beside_the_contracts_is_not_passed_over(repo, check):
+    repo.commit(SHOP | {"pyproject.toml": f"{TOML}[tool.tach]\nexact = true\n"})
+    assert codes(check(config_path="pyproject.toml")) == ("hold", ["option-not-supported"])

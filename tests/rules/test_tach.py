@@ -82,10 +82,42 @@ def test_init_converts_it_into_rules_that_find_the_same(repo, check):
     assert check(config_path="tach.toml").findings == (finding,)
 
 
-def test_an_import_that_a_wildcard_root_may_supply_holds(repo, check):
-    config = 'source_roots = ["*/src"]\nmodules = [{ paths = ["web", "db"], depends_on = [] }]\n'
-    repo.commit({"a/src/web.py": "import db\n", "b/src/db.py": "", "tach.toml": config})
-    assert codes(check(config_path="tach.toml")) == ("hold", ["rule-undecided"])
+def rooted(roots, *modules):
+    return f"source_roots = {roots}\nmodules = [{{ paths = {list(modules)}, depends_on = [] }}]\n"
+
+
+@pytest.mark.parametrize("package", ["", "mall."])
+def test_an_import_that_only_a_wildcard_root_supplies_holds_and_the_advice_mends_it(repo, check, package):
+    web, db = f"{package}web", f"{package}db"
+    files = {f"libs/a/{web.replace('.', '/')}.py": "import os\n", f"libs/b/{db.replace('.', '/')}.py": ""}
+    repo.commit(files | {"tach.toml": rooted(["libs/*"], web, db), "libs/README.md": ""})
+    assert codes(check(config_path="tach.toml")) == ("pass", [])
+    repo.write({min(files): f"from {db} import rows\n"})
+    verdict = check(config_path="tach.toml")
+    assert codes(verdict) == ("hold", ["option-not-supported"])
+    assert f"{db}.rows at {min(files)}:1" in verdict.findings[0].message
+    assert 'source_roots = ["libs/a", "libs/b"]' in verdict.findings[0].message
+    repo.write({"tach.toml": rooted(["libs/a", "libs/b"], web, db)})
+    assert codes(check(config_path="tach.toml")) == ("fail", ["rule-broken"])
+
+
+def test_under_a_wildcard_root_an_import_that_is_followed_is_judged(repo, check):
+    code = {f"libs/a/{path}": text for path, text in (CODE | {"app/web.py": "import app.db\n"}).items()}
+    repo.commit(code | {"tach.toml": rooted(["libs/*"], "app.web", "app.db")})
+    assert codes(check(config_path="tach.toml")) == ("fail", ["rule-broken"])
+
+
+def test_roots_in_pyproject_hold_in_the_same_way_and_init_finds_them(repo, check):
+    config = "[tool.tach]\n" + rooted(["a", "b"], "web", "db")
+    repo.commit({"a/web.py": "import db\n", "b/db.py": "", "pyproject.toml": config})
+    assert codes(check(config_path="pyproject.toml")) == ("hold", ["option-not-supported"])
+    assert repo.ask("init")["converted"] == "pyproject.toml"
+
+
+def test_a_root_with_braces_is_refused(repo, check):
+    repo.commit(CODE | {"tach.toml": rooted([".", "{a,b}/src"], "app.web")})
+    with pytest.raises(RulesError, match="has braces"):
+        check(config_path="tach.toml")
 
 
 def test_a_module_without_a_path_is_a_mistake(repo, check):

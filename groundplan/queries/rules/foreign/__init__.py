@@ -1,5 +1,6 @@
 """The configurations of other tools, translated into rules."""
 
+import io
 import posixpath
 import re
 
@@ -16,11 +17,13 @@ def translate(scene: Scene, path: str, text: str) -> Translation | None:
     name = posixpath.basename(path)
     if name == CONFIGURATION_PATH or not text:
         return None
-    out = Translation(text)
-    if _INI_SECTION.search(text):
+    # import-linter opens its file as text, so any line end will do there. TOML has no bare CR.
+    ini = io.StringIO(text, newline=None).read()
+    out = Translation(ini)
+    if _INI_SECTION.search(ini):
         from groundplan.queries.rules.foreign.import_linter import from_ini
 
-        from_ini(out, text)
+        from_ini(out, ini)
         return out
     document = {} if name == "setup.cfg" else load_tables(text.encode())
     tools = document["tool"] if isinstance(document.get("tool"), dict) else {}
@@ -28,11 +31,12 @@ def translate(scene: Scene, path: str, text: str) -> Translation | None:
         from groundplan.queries.rules.foreign.import_linter import from_toml
 
         from_toml(out, tools.get("importlinter", document))
+        if "tach" in tools:
+            out.leave_out("[tool.tach] was not checked, as this file is read as import-linter's", "tool.tach")
     elif "tach" in tools or name == "tach.toml" or "modules" in document:
         from groundplan.queries.rules.foreign.tach import from_tach
 
-        folder = posixpath.dirname(path) if not posixpath.isabs(path) else ""
-        from_tach(out, scene, folder, tools.get("tach", document))
+        from_tach(out, scene, path, tools.get("tach", document))
     elif name in _SHARED_FILES:
         out.mistakes.append(Mistake("it has no section for import-linter or tach"))
     else:

@@ -11,13 +11,14 @@ from groundplan.queries.rules.scene import Scene
 from groundplan.repository.configuration import ConfigurationError
 
 # In the order in which they are looked for, each with what shows that it is meant for such a tool.
-_FILES = {
-    "setup.cfg": "[importlinter]",
-    ".importlinter": "",
-    "importlinter.toml": "",
-    "pyproject.toml": "[tool.importlinter",
-    "tach.toml": "",
-}
+_FILES = (
+    ("setup.cfg", "[importlinter]"),
+    (".importlinter", ""),
+    ("importlinter.toml", ""),
+    ("pyproject.toml", "[tool.importlinter"),
+    ("tach.toml", ""),
+    ("pyproject.toml", "[tool.tach"),
+)
 _WIDTH = 100
 
 
@@ -31,8 +32,9 @@ class Converted(NamedTuple):
 def converted(scene: Scene, config: str | None, path: str | None) -> Converted | None:
     """Without `config`, the first at the repository's root, if there is any."""
     if config is None:
-        texts = {name: source.decode("utf-8-sig", "replace") for name, source in scene.read(_FILES).items()}
-        path = next((name for name, sign in _FILES.items() if name in texts and sign in texts[name]), None)
+        sources = scene.read({name for name, _ in _FILES})
+        texts = {name: source.decode("utf-8-sig", "replace") for name, source in sources.items()}
+        path = next((name for name, sign in _FILES if name in texts and sign in texts[name]), None)
         if path is None:
             return None
         config = texts[path]

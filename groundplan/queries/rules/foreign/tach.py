@@ -1,5 +1,6 @@
 """What `tach check` enforces. Layers and utilities are worked out into what each module may use."""
 
+import json
 import posixpath
 import re
 from collections import defaultdict
@@ -9,9 +10,11 @@ from typing import Any
 
 from groundplan.queries.rules.cycles import tangles
 from groundplan.queries.rules.foreign.tach_comments import Comments
+from groundplan.queries.rules.foreign.tach_imports import unfollowed_imports
 from groundplan.queries.rules.foreign.tach_modules import Exclusions, Modules, name_matches, source_roots
 from groundplan.queries.rules.foreign.tach_project import (
     DOMAIN_FILE,
+    PROJECT_FILE,
     ROOT,
     Domain,
     Interface,
@@ -24,22 +27,40 @@ from groundplan.queries.rules.foreign.tach_project import (
 from groundplan.queries.rules.foreign.translation import Translation
 from groundplan.queries.rules.scene import Scene
 from groundplan.repository.configuration import ConfigurationError, load_tables
+from groundplan.repository.globs import is_literal
 
 _PLAIN_REGEX = re.compile(r"(?:\w|\\\.|\.[*+]?|<root>|\*)*")
 _AS_GLOB = {r"\.": ".", ".*": "*", ".+": "?*"}
 
 
-def from_tach(out: Translation, scene: Scene, folder: str, document: Any) -> None:
+def from_tach(out: Translation, scene: Scene, path: str, document: Any) -> None:
     project = read(out, document, Project)
     if project is None:
         return
+    folder = "" if posixpath.isabs(path) else posixpath.dirname(path)
     roots = source_roots(scene, folder, project)
-    if not roots:
+    if braced := next((root for root in project.source_roots if "{" in root), None):
+        out.refuse(f"the source root {braced!r} has braces; list each of its choices", "source_roots")
+    elif not roots:
         out.refuse("none of the source_roots is a folder of the repository", "source_roots")
     excluded = Exclusions(folder, project.exclude)
     project = _with_domains(out, scene, project, roots, excluded)
     _name_what_is_left_out(out, project)
-    _Rules(out, scene, project, Modules(scene, roots, excluded, project.modules)).add_all()
+    modules = Modules(scene, roots, excluded, project.modules)
+    _Rules(out, scene, project, modules).add_all()
+    is_manifest = path in scene.paths and posixpath.basename(path) == PROJECT_FILE
+    if not (is_manifest and all(map(is_literal, project.source_roots))):
+        _name_unfollowed_imports(out, scene, modules, [posixpath.relpath(r or ".", folder) for r in roots])
+
+
+def _name_unfollowed_imports(out: Translation, scene: Scene, modules: Modules, roots: list[str]) -> None:
+    if missed := next(unfollowed_imports(scene, modules), None):
+        path, line, name = missed
+        out.leave_out(
+            f"the import of {name} at {path}:{line} was not checked, as imports are followed only through "
+            f"roots that {PROJECT_FILE} names in full; write source_roots = {json.dumps(roots)} there",
+            "source_roots",
+        )
 
 
 def _with_domains(

@@ -23,8 +23,8 @@ def source_roots(scene: Scene, folder: str, project: Project) -> list[str]:
     patterns = [
         posixpath.normpath(posixpath.join(folder, root.replace("\\", "/"))) for root in project.source_roots
     ]
-    found = (b.name for p in patterns for b, _ in scene.folders.matching([] if p == "." else p.split("/")))
-    return [f"{name}/".lstrip("/") for name in found]
+    found = (b for p in patterns for b, _ in scene.folders.matching([] if p == "." else p.split("/")))
+    return [f"{branch.name}/".lstrip("/") for branch in found if branch.children]
 
 
 def _distribution_of(root: str, paths: Collection[str]) -> str:
@@ -65,6 +65,7 @@ class Modules:
                     self._excluded.add(excluded.outermost(path))
                 else:
                     self._place(root, path)
+        self._importable = set(self._names.values()) - {""}
         self.missing: list[str] = []
         self.declared: dict[str, Module] = {}
         for module in declared:
@@ -80,6 +81,11 @@ class Modules:
     def are_shipped_apart(self, name: str, other: str) -> bool:
         """tach takes an import between two distributions for a third party's, and does not judge it."""
         return self._distributions[name].isdisjoint(self._distributions[other])
+
+    def holder_of(self, imported: str) -> str | None:
+        """The module of the file that an absolute import loads, if that is under the source roots."""
+        names = (imported, imported.rpartition(".")[0])
+        return next((self._nearest(name) for name in names if name in self._importable), None)
 
     def selectors(self, names: Collection[str]) -> list[str]:
         """For just the files of these modules. A later selector overrides an earlier one."""
@@ -118,8 +124,7 @@ class Modules:
         if pattern in (ROOT, "."):
             return [ROOT]
         if not is_literal(pattern):
-            modules = set(self._names.values())
-            return [name for name in self._places if name in modules and name_matches(pattern, name)]
+            return [n for n in self._places if n in self._importable and name_matches(pattern, n)]
         if pattern not in self._places:
             self.missing.append(pattern)
             return []

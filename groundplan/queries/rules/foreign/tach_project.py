@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from groundplan.queries.rules.foreign.translation import Translation
 
 ROOT = "<root>"
+PROJECT_FILE = "tach.toml"
 DOMAIN_FILE = "tach.domain.toml"
 
 S = TypeVar("S", bound=Struct)
