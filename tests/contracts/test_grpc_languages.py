@@ -236,3 +236,15 @@ def test_a_file_in_a_language_that_is_not_parsed_provides_and_consumes_as_a_whol
         SHOP,
     )
     assert {d.path for d in built.diagnostics if d.code == "unsupported-language"} >= {"main.rs", "web.rb"}
+
+
+def test_a_nestjs_handler_whose_name_is_not_known(repo):
+    code = """
+        // file: carts.ts
+        import { GrpcMethod } from "@nestjs/microservices";
+        class Carts {
+          @GrpcMethod("CartService", chosen()) // unknown: grpc:
+          getCart() {}
+        }
+        """
+    check_contracts(repo, code, SHOP)

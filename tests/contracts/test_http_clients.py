@@ -283,7 +283,7 @@ def test_proxies_that_forward_in_a_circle_end(repo):
         # file: users/nginx.conf
         location /loop { proxy_pass http://web; }  # consumes: http:web/ANY /loop/{*}
         // file: web/page.js
-        fetch("http://web/loop"); // consumes: http:users/GET /loop
+        fetch("http://web/loop"); // unknown: http:
         """,
         SYSTEM,
     )

@@ -362,3 +362,19 @@ def test_an_image_consumes_what_a_file_that_it_copies_does(repo):
     assert sources(built, "consumes", ME) == {"shared/tools.py", "web/Dockerfile", "component:web"}
     assert sources(built, "consumes", ADD) == {"shared/unused.py"}
     assert dependencies(built) == {("web", "users")}
+
+
+def test_an_address_for_development_that_is_replaced_at_run_time_proves_no_route(repo):
+    check_contracts(
+        repo,
+        f"""
+        // file: web/page.js
+        const page = {{
+          url: "http://localhost:8001",
+          async load(settings) {{ this.url = settings.url; }},
+          orders() {{ return fetch(`${{this.url}}/orders`); }}, // unknown: http:
+          me() {{ return fetch(`${{this.url}}/users/me`); }}, // consumes: {ME}
+        }};
+        """,
+        SYSTEM,
+    )

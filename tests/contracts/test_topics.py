@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 from tests.contracts.support import check_contracts, sources
 
 COMPOSE = {
@@ -255,4 +256,30 @@ def test_kafka_in_kotlin(repo):
         fun main() { events.subscribe(listOf("no")) }
         """,
         COMPOSE,
+    )
+
+
+def test_a_default_and_what_an_option_of_its_go_package_puts_in_its_place(repo):
+    check_contracts(
+        repo,
+        """
+        // file: go.mod
+        module shop
+        // file: bus/bus.go
+        package bus
+        import amqp "github.com/rabbitmq/amqp091-go"
+        type Bus struct { exchange string }
+        func New(options ...Option) *Bus { return &Bus{exchange: "orders"} }
+        func (b *Bus) Send(ch *amqp.Channel) {
+            ch.Publish(b.exchange, "", false, false, amqp.Publishing{}) // provides: topic:orders, topic:kitchen-exchange
+        }
+        // file: bus/options.go
+        package bus
+        type Option func(*Bus)
+        func Exchange(exchange string) Option { return func(b *Bus) { b.exchange = exchange } }
+        // file: main.go
+        package main
+        import ("os"; "shop/bus")
+        func main() { bus.New(bus.Exchange("kitchen-exchange")); os.Exit(0) }
+        """,
     )

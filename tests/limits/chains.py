@@ -194,6 +194,79 @@ def stub_wrappers(n):
     return SHOP | {"a.py": code}
 
 
+def stub_options(n):
+    code = f"import shop_pb2_grpc\ns0 = shop_pb2_grpc.CartServiceStub(None)\n{each('s^ = s@.withHost(1)', n)}\ns{n}.GetCart(1)  # HERE"
+    return SHOP | {"a.py": code}
+
+
+def spreads(n):
+    code = f"const o0 = {{method: 'PUT'}};\n{each('const o^ = {...o@};', n)}\nfetch('http://users/a', o{n}); // HERE"
+    return SYSTEM | {"web/a.js": code}
+
+
+def option_aliases(n):
+    code = (
+        f"const o0 = {{method: 'PUT'}};\n{each('const o^ = o@;', n)}\nfetch('http://users/a', o{n}); // HERE"
+    )
+    return SYSTEM | {"web/a.js": code}
+
+
+def producer_aliases(n):
+    return {
+        "a.py": f"import kafka\np0 = kafka.KafkaProducer()\n{each('p^ = p@', n)}\np{n}.send('goal')  # HERE"
+    }
+
+
+def mounted_aliases(n):
+    code = (
+        f"{EXPRESS}const r0 = express.Router();\n{each('const r^ = r@;', n)}\napp.use('/v1', r{n}); // HERE"
+    )
+    return API | {"a.js": code}
+
+
+def middleware(n):
+    code = (
+        'package a\nimport "net/http"\nfunc wrap(h http.Handler) http.Handler { return nil }\nfunc f() {\n'
+        "inner := http.NewServeMux()\n"
+        f'http.Handle("/v1/", http.StripPrefix("/v1", {"wrap(" * n}inner{")" * n}))\n'
+        'inner.HandleFunc("GET /goal", nil) // HERE\n}'
+    )
+    return API | {"go.mod": "module a\n", "a.go": code}
+
+
+def client_chain(n):
+    links = '.header("a", "b")' * n
+    code = f'import okhttp3.Request;\nclass A {{ void f() {{\nnew Request.Builder().url("http://users/a"){links}.put(null); // HERE\n}} }}'
+    return SYSTEM | {"web/A.java": code}
+
+
+def router_caller_files(n):
+    use = "import flask\nfrom main import app\nfrom routes import add\nadd(app)\n"
+    code = "import flask\ndef add(app):\n    app.add_url_rule('/v1/goal', view_func=print)  # HERE"
+    main = "import flask\napp = flask.Flask('a')\n"
+    return API | {f"c{k}.py": use for k in range(n)} | {"main.py": main, "routes.py": code}
+
+
+def helper_caller_files(n):
+    use = "import flask\nfrom routes import add\nadd('/url@', print)\n"
+    code = "import flask\napp = flask.Flask('a')\ndef add(path, view):\n    app.add_url_rule(path, view_func=view)  # HERE"
+    return API | {f"c{k}.py": use.replace("@", str(k)) for k in range(n)} | {"routes.py": code}
+
+
+def inner_prefixes(n):
+    used = each("app.use('/a@', r);", n)
+    return API | {
+        "a.js": f"{EXPRESS}const r = express.Router(), s = express.Router();\n{used}\nr.use('/s', s);\ns.get('/goal', () => 1); // HERE"
+    }
+
+
+def route_paths(n):
+    first, second = each("'/a@'", 4, " or "), each("'/b@'", n // 4, " or ")
+    return API | {
+        "a.py": f"import flask\nflask.Flask('a').add_url_rule(({first}) + ({second}), view_func=print)  # HERE"
+    }
+
+
 def mounts(n):
     routers = each("const r^ = express.Router(); r@.use('/', r^);", n - 1)
     return API | {

@@ -45,13 +45,20 @@ def named(value):
         (chains.folding_steps, 19, 20, ME, "http:"),
         (chains.functions_entered, 4, 5, ME, "http:"),
         (chains.calls_entered, 2000, 2001, ME, "http:"),
-        (chains.aliases, 45, 48, ME, "get"),
+        (chains.aliases, 45, 48, ME, "http:"),
+        (chains.producer_aliases, 10, 100, "topic:goal", "topic:"),
         (chains.variable_length, 1000, 1001, ME, "http:"),
         (chains.docker_instruction, 20_000, 20_030, ME, "http:"),
         (chains.compose_extends, 8, 9, ME, "http:"),
         (chains.nested_members, 13, 100, ROUTE, "add_url_rule"),
         (chains.placeholders, 4, 5, "topic:goal", "topic:"),
         (chains.accessors, 3, 4, "topic:goal", "topic:"),
+        (chains.caller_files, 32, 33, ME, "http:"),
+        (chains.prefixes, 16, 17, ROUTE, "http:"),
+        (chains.router_places, 16, 20, ROUTE, "http:"),
+        (chains.groups, 23, 24, ROUTE, "http:"),
+        (chains.django_chain, 38, 41, "table:goal", "table:"),
+        (chains.sqlalchemy_chain, 38, 41, "table:goal", "table:"),
     ],
     ids=named,
 )
@@ -66,6 +73,11 @@ def test_past_its_limit_a_sure_edge_becomes_an_unknown(repo, chain, within, past
     [
         (chains.table_callees, 4, 5, "<callback>"),
         (chains.texts, 16, 20, "http:"),
+        (chains.router_caller_files, 32, 33, "http:"),
+        (chains.helper_caller_files, 32, 33, "http:"),
+        (chains.mounted_aliases, 10, 30, "http:"),
+        (chains.inner_prefixes, 8, 9, "http:"),
+        (chains.route_paths, 16, 20, "http:"),
         (chains.alternatives, 24, 25, "goal"),
         (chains.go_elided_types, 2, 9, "F"),
     ],
@@ -79,19 +91,32 @@ def test_past_its_limit_an_answer_gains_an_unknown(repo, chain, within, past, un
 @pytest.mark.parametrize(
     ("chain", "within", "past", "target"),
     [
-        (chains.stub_wrappers, 5, 6, GET_CART),
-        (chains.caller_files, 32, 33, ME),
-        (chains.prefixes, 16, 17, ROUTE),
-        (chains.router_places, 16, 20, ROUTE),
-        (chains.groups, 23, 24, ROUTE),
-        (chains.django_chain, 38, 41, "table:goal"),
-        (chains.sqlalchemy_chain, 38, 41, "table:goal"),
+        (chains.mounts, 8, 9, ROUTE),
+        (chains.request_chain, 23, 24, "http:api/PUT /goal"),
+        (chains.client_chain, 10, 30, "http:users/PUT /a"),
+        (chains.option_aliases, 10, 60, "http:users/PUT /a"),
+        (chains.proxies, 3, 4, ME),
     ],
     ids=named,
 )
-def test_past_its_limit_a_contract_is_not_seen(repo, chain, within, past, target):
+def test_past_its_limit_no_other_route_is_stated(repo, chain, within, past, target):
     assert target in at_the_mark(repo, chain(within))[0]
-    assert target not in at_the_mark(repo, chain(past))[0]
+    sure, unknowns = at_the_mark(repo, chain(past))
+    assert ([each for each in sure if each.startswith("http:")], "http:" in unknowns) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("chain", "length", "target"),
+    [
+        (chains.stub_wrappers, 60, GET_CART),
+        (chains.stub_options, 60, GET_CART),
+        (chains.spreads, 60, "http:users/PUT /a"),
+        (chains.middleware, 6, ROUTE),
+    ],
+    ids=named,
+)
+def test_a_long_chain_of_wrappers_is_followed(repo, chain, length, target):
+    assert target in at_the_mark(repo, chain(length))[0]
 
 
 @pytest.mark.parametrize(
@@ -99,9 +124,6 @@ def test_past_its_limit_a_contract_is_not_seen(repo, chain, within, past, target
     [
         (chains.tuple_places, 8, 9, METHOD),
         (chains.go_type_depth, 12, 13, "a.go#I.Goal"),
-        (chains.mounts, 8, 9, "http:api/GET /goal"),
-        (chains.request_chain, 23, 24, "http:api/ANY /goal"),
-        (chains.proxies, 3, 4, "http:p3/GET /users/me"),
     ],
     ids=named,
 )

@@ -11,6 +11,7 @@ from groundplan.extractors.contracts.grpc.services import (
     SCHEME,
     Service,
     Services,
+    contracts_named,
     plain,
     rpc_contract,
 )
@@ -19,8 +20,6 @@ from groundplan.extractors.contracts.view.terms import NAMED, Term
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.confidence import Method
-
-MAX_WRAPPERS = 6
 
 # Members of a stub's method that run it, or give it back.
 _WAYS_TO_RUN = frozenset(("bind", "call", "apply", "future", "with_call"))
@@ -78,13 +77,12 @@ class Clients:
                 )
 
     def _consume(self, call: Call, stubs: list[Service], name: str, method: Method) -> None:
-        contracts = {contract.id: contract for stub in stubs if (contract := stub.contract(name))}
-        names = [stub.name for stub in dict.fromkeys(stubs) if stub.contract(name)]
+        contracts, is_sure = contracts_named(stubs, name)
         for contract in contracts.values():
             if contract.id.startswith(EVERY_SERVERS):
                 reason = f"calls {contract.id} on a server that is not known"
                 self._code.out.add_gap(call.owner, contract.name, reason, call.line)
-            elif len(set(names)) == len(names):
+            elif is_sure:
                 self._code.consumes(call.owner, contract, method, call.line)
             else:
                 reason = f"calls one of {', '.join(sorted(contracts))}, and nothing tells which"
@@ -117,22 +115,24 @@ class Clients:
         owners = (call.symbol.qualified_name, call.symbol.parent)
         return [name for owner in owners for s in signatures.get(owner, ()) for name in s.names]
 
-    def _stubs(self, receiver: Term, wrappers: int = MAX_WRAPPERS) -> list[Service]:
+    def _stubs(self, receiver: Term) -> list[Service]:
         """The services of which the receiver may be a stub."""
         found: list[Service] = []
-        pending, seen = [receiver], {receiver.key}
+        pending, seen, receivers = [receiver], {receiver.key}, [receiver]
         for term in pending:
-            made = self._made_by(term, wrappers)
+            made = self._made_by(term)
             found += made
-            for step in () if made else term.steps():
+            wrapped = _stub_within(term)
+            receivers += wrapped
+            for step in () if made else (*wrapped, *term.steps()):
                 if step.key not in seen:
                     seen.add(step.key)
                     pending.append(step)
-        return found or self._inferred(receiver)
+        return found or [service for each in receivers for service in self._inferred(each)]
 
-    def _made_by(self, term: Term, wrappers: int) -> list[Service]:
+    def _made_by(self, term: Term) -> list[Service]:
         services, name = self._services, term.name
-        if term.op not in (Op.CALL, Op.INSTANCE) or not wrappers:
+        if term.op not in (Op.CALL, Op.INSTANCE):
             return []
         if found := services_named(services, term.head, naming.STUBS):
             return found
@@ -144,10 +144,6 @@ class Clients:
             return [s for type_ in given for s in services_named(services, type_, naming.DEFINITIONS)]
         if naming.STUB_FACTORY.fullmatch(name) and term.head.op == Op.MEMBER:
             return services_named(services, term.head.head, naming.FACTORY_CLASSES)
-        if _SAME_STUB.fullmatch(name):
-            return self._stubs(term.head.head, wrappers - 1)
-        if _WRAPS_STUB.fullmatch(name) and term.arguments:
-            return self._stubs(term.arguments[0], wrappers - 1)
         if _MAKES_STUB.fullmatch(name) and (found := self._given_to_factory(term)):
             return found
         # With proto-loader, a service is its own stub's constructor: `new shop.CartService(address, …)`.
@@ -219,14 +215,27 @@ class Clients:
                         )
 
 
-def _methods_behind(callee: Term, wrappers: int = MAX_WRAPPERS) -> Iterator[Term]:
+def _stub_within(call: Term) -> list[Term]:
+    if call.op != Op.CALL:
+        return []
+    if _SAME_STUB.fullmatch(call.name):
+        return [call.head.head]
+    return call.arguments[:1] if _WRAPS_STUB.fullmatch(call.name) else []
+
+
+def _methods_behind(callee: Term) -> Iterator[Term]:
     """The members that a callee may be, through variables, `bind` and `promisify`."""
-    for term in callee.trail() if wrappers else ():
+    pending, seen = [callee], set()
+    for term in pending:
+        if term.key in seen:
+            continue
+        seen.add(term.key)
+        pending += term.steps()
         if term.op in (Op.MEMBER, Op.INDEX):
             yield term
         if term.op == Op.MEMBER and term.text in _WAYS_TO_RUN:
-            yield from _methods_behind(term.head, wrappers - 1)
+            pending.append(term.head)
         elif term.op == Op.CALL and term.name in ("promisify", "partial") and term.arguments:
-            yield from _methods_behind(term.arguments[0], wrappers - 1)
+            pending.append(term.arguments[0])
         elif term.op == Op.CALL and term.name == "bind":
-            yield from _methods_behind(term.head.head, wrappers - 1)
+            pending.append(term.head.head)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from groundplan.extractors.contracts.grpc import naming
 from groundplan.extractors.contracts.grpc.naming import services_named
-from groundplan.extractors.contracts.grpc.services import SCHEME, Service, Services
+from groundplan.extractors.contracts.grpc.services import SCHEME, Service, Services, contracts_named
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import Term
+from groundplan.extractors.contracts.view.texts import literal
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind, Value
 from groundplan.model.confidence import Method
@@ -98,16 +99,20 @@ class Servers:
             return
         defaults = call.symbol.parent.rpartition(".")[2], call.symbol.name
         service, method = (
-            self._code.strings(given)[0].value if (given := call.argument(place)) else default
+            ((self._code.strings(given) if (given := call.argument(place)) else ()) or literal(default))[0]
             for place, default in enumerate(defaults)
         )
-        self._provide(call.owner, self._services.named(service), method, call.line)
+        if service.is_whole and method.is_whole:
+            self._provide(call.owner, self._services.named(service.value), method.value, call.line)
+        else:
+            self._code.admit(
+                call, SCHEME, f"serves an RPC that is not known: {service.reason or method.reason}"
+            )
 
     def _provide(self, handler: str, served: list[Service], name: str, line: int) -> None:
-        contracts = {contract.id: contract for service in served if (contract := service.contract(name))}
-        names = [service.name for service in dict.fromkeys(served) if service.contract(name)]
+        contracts, is_sure = contracts_named(served, name)
         for contract in contracts.values():
-            if len(set(names)) == len(names):
+            if is_sure:
                 self._code.provides(handler, contract, Method.FRAMEWORK, line)
             else:
                 reason = f"serves one of {', '.join(sorted(contracts))}, and nothing tells which"

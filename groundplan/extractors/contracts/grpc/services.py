@@ -52,6 +52,12 @@ def rpc_contract(service: str, method: str) -> Node:
     return contract_node(SCHEME, f"{service}/{method}", method)
 
 
+def contracts_named(services: Sequence[Service], method: str) -> tuple[dict[str, Node], bool]:
+    """By id, and whether all are meant. Of services that share a short name only one is."""
+    found = {service: contract for service in services if (contract := service.contract(method))}
+    return {c.id: c for c in found.values()}, len({service.name for service in found}) == len(found)
+
+
 def plain(name: str) -> str:
     """`GetCart`, `getCart` and `get_cart` are one name."""
     return name.replace("_", "").lower()

@@ -39,9 +39,11 @@ class Directory:
         self.components = Components(project)
 
     def at(self, server: str, request: Route, proxies: int = MAX_PROXIES) -> list[Target]:
-        """What a request that is sent to a component reaches, there or behind it."""
-        rule = first_rule(self._rules.get(server, ()), request.path) if proxies else None
+        """What a request that is sent to a component reaches, there or behind it. None past the limit."""
+        rule = first_rule(self._rules.get(server, ()), request.path)
         behind = sorted(set(upstreams(self._project, server, rule)) - {server}) if rule else []
+        if behind and not proxies:
+            return []
         if rule and behind:
             forwarded = request._replace(path=re.sub("//+", "/", rule.forwarded(request.path)))
             return [target for other in behind for target in self.at(other, forwarded, proxies - 1)]

@@ -39,7 +39,7 @@ def _provide(code: Code) -> None:
     server = server_of_file(code.project, code.path)
     for route, handler, line, found_by in served_by(code.project, code.path):
         if HOLE in route.path:
-            reason = f"serves {route}, where a part of the path is not a constant"
+            reason = f"serves {route}, where a part of the path is not a constant or is past a limit"
             code.out.add_gap(code.path, unknown_contract(SCHEME), reason, line)
             continue
         # A handler that takes every method serves those that a description lists for its path.

@@ -51,7 +51,7 @@ _SERVER_WORDS = {
 }
 _EXPORTED_HANDLERS = frozenset(f"<export {name}>" for name in "GET POST PUT PATCH DELETE".split())
 _WORTH_FOLLOWING = re.compile(
-    r"(?i:url|uri|addr|host|endpoint|env|client|rout|mux|group|engine|topic|queue|app$|_request)|://"
+    r"(?i:url|uri|addr|host|endpoint|env|client|rout|mux|group|engine|topic|queue|exchange|app$|_request)|://"
     r"|^(?:Default|New|express|fastify|HandlerFunc|Flask|FastAPI|Build|MapGroup)$"
 )
 

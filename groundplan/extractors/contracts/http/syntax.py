@@ -22,22 +22,31 @@ def methods_in(code: Code, term: Term) -> list[str]:
 
 
 def chain(term: Term) -> Iterator[Term]:
-    """The calls that a value comes through, last first: `c`, `b` and `a` for `a().b().c()`."""
-    pending = [term]
+    """The calls that a value comes through, last first: `c`, `b` and `a` for `a().b().c()`.
+
+    A `cut` stands for those past the limit.
+    """
+    pending, seen = [term], {term.key}
     for link in pending:
         for call in link.trail():
             if call.op == Op.CALL:
                 yield call
-                if call.head.op == Op.MEMBER and len(pending) < MAX_CHAIN:
+                if call.head.op != Op.MEMBER or call.head.head.key in seen:
+                    continue
+                seen.add(call.head.head.key)
+                if len(pending) < MAX_CHAIN:
                     pending.append(call.head.head)
+                else:
+                    yield call.cut()
 
 
 def chained_to(code: Code, call: Term) -> list[Term]:
     """The calls made on the result of a call, and on theirs: `b` and `c` for the `a` of `a().b().c()`."""
     found = [call.number]
     for number in found:
-        found += code.called_on.get(number, ())[: MAX_CHAIN - len(found)]
-    return [call.beside(number) for number in found[1:]]
+        found += code.called_on.get(number, ())[: MAX_CHAIN + 1 - len(found)]
+    links = [call.beside(number) for number in found[1:MAX_CHAIN]]
+    return [*links, call.cut()] if found[MAX_CHAIN:] else links
 
 
 def is_from(code: Code, term: Term, library: re.Pattern[str]) -> bool:

@@ -6,6 +6,7 @@ from groundplan.extractors.contracts.tables.databases import Databases
 from groundplan.extractors.contracts.tables.django_models import DJANGO, app_label, models_named
 from groundplan.extractors.contracts.tables.models import (
     MAX_CHAIN,
+    TOO_FAR,
     Class,
     Model,
     is_outside,
@@ -99,7 +100,7 @@ class Queries:
         """The models of a class, a manager, a query set, or a row that came from one."""
         found = self._models.get(number)
         if found is None:
-            found = self._models[number] = self._behind(number, levels - 1) if levels else []
+            found = self._models[number] = self._behind(number, levels - 1) if levels else [TOO_FAR]
         return found
 
     def _behind(self, number: int, levels: int) -> list[Model]:

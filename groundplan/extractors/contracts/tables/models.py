@@ -26,8 +26,12 @@ _CLASSES = (Kind.CLASS, Kind.INSTANCE, Kind.SUPER)
 
 
 class Model(NamedTuple):
-    table: Node | None  # None where its name is chosen at run time.
+    table: Node | None
     is_own: bool = True  # Whether the class defines the table, unlike a proxy.
+    doubt: str = "its model's table is named at run time"  # Why there is no table.
+
+
+TOO_FAR = Model(None, doubt=f"its query is built in over {MAX_CHAIN} steps")
 
 
 class Class:
@@ -106,7 +110,7 @@ def use(code: Code, models: list[Model], way: Trait, source: str, line: int) -> 
         if model.table:
             consume(code.out, source, model.table, way, Method.FRAMEWORK, line)
         else:
-            admit(code.out, source, "its model's table is named at run time", line, way is Trait.READS)
+            admit(code.out, source, model.doubt, line, way is Trait.READS)
 
 
 def call_in(term: Term) -> Term | None:

@@ -4,6 +4,7 @@ import re
 
 from groundplan.extractors.contracts.tables.models import (
     MAX_CHAIN,
+    TOO_FAR,
     Model,
     is_outside,
     use,
@@ -89,7 +90,7 @@ class Queries:
         if term.key not in self._models and levels:
             self._models[term.key] = []
             self._models[term.key] = list(dict.fromkeys(self._behind(term, levels - 1)))
-        found = self._models.get(term.key, [])
+        found = self._models.get(term.key, [TOO_FAR])
         if found or not columns or not levels:
             return found
         if term.op == Op.MEMBER:

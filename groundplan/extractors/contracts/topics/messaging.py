@@ -71,6 +71,8 @@ class _Messaging:
                 is_foreign and self._code.language in ("python", "typescript", "go")
             ):
                 return Method.CONTRACT_HINT
+        if self._is_imported and call.receiver and call.receiver.is_too_far:
+            self._code.admit(call, SCHEME, f"`{call.name}` may use a topic: its receiver was not followed")
         return None
 
     def _topics(self, site: Site, call: Call) -> Iterator[Text]:

@@ -17,6 +17,7 @@ from groundplan.extractors.languages.typescript.facts import KEY_SEPARATOR, NARR
 
 PERCENT: Final = -1  # Python's `pattern % values`.
 PARAMETER: Final = -2  # A parameter of no stated type, named `text`.
+CUT: Final = -3  # No expression: it ends a list of terms that was cut at a limit.
 
 Table = Sequence[Expression]
 Rule = Callable[[Table, tuple[int, ...], str], Expression]

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from groundplan.extractors.components.catalog import Components
-from groundplan.extractors.contracts.view.terms import NAMED, Reader, Term, last_name
+from groundplan.extractors.contracts.view.dialects import CUT
+from groundplan.extractors.contracts.view.terms import NAMED, Reader, Term, cuts, last_name
 from groundplan.extractors.languages.csharp.facts import RECEIVER
 from groundplan.extractors.languages.shared.facts import BODY, CodeFacts, Op
+from groundplan.extractors.languages.shared.paths import folder_of, shared_folders
 from groundplan.extractors.languages.shared.values import Kind, Value
 from groundplan.extractors.languages.shared.wiring import (
     WIRED,
@@ -126,32 +128,43 @@ class Flow:
                     yield term, term.beside(value)
 
     def announcers(self, key: str) -> list[str]:
-        """Those in this file's language. What a test passes says nothing of the running system."""
-        paths = [path for path in self.inference.project.announcers(key) if not _TEST_PATH.search(path)]
-        return [path for path in paths[:MAX_CALLER_FILES] if self.inference.declarations.offering(path, key)]
+        """What a test passes says nothing of the running system."""
+        return [path for path in self.inference.project.announcers(key) if not _TEST_PATH.search(path)]
 
-    def callers(self, path: str, function: str) -> list[Term]:
+    def announcers_beside(self, path: str, key: str) -> list[str]:
+        """Those of the file's own component."""
+        of_file = Components(self.inference.project).of_file
+        return [other for other in self.announcers(key) if of_file(other) == of_file(path)]
+
+    def callers(self, path: str, function: str, asker: Term) -> list[Term]:
+        """The calls in the nearest files, and then a `cut` if there are more such files."""
         parent, _, name = function.rpartition(".")
         class_name = parent.rpartition(".")[2]
         if name in _CONSTRUCTORS or name == class_name or name.startswith("<"):
             function, name = parent, class_name
-        return [
+        key = passing_key(name)
+        others = sorted(self.announcers(key), key=lambda other: -shared_folders(other, path))
+        nearest = [o for o in others[:MAX_CALLER_FILES] if self.inference.declarations.offering(o, key)]
+        calls = [
             call
-            for other in dict.fromkeys((path, *self.announcers(passing_key(name))))
+            for other in dict.fromkeys((path, *nearest))
             for call in self.calls_in(other, name)
             if any((value.path, value.name) == (path, function) for value in call.head.values)
         ]
+        return [*calls, asker.cut()] if others[MAX_CALLER_FILES:] else calls
 
-    def stored_in(self, place: Value, asked_from: str) -> list[Term]:
-        """What is put into a variable or a field. Assignments count in its own file and the asker's."""
+    def stored_in(self, place: Value, asker: Term) -> list[Term]:
+        """What is put into a variable or a field: in its own file or Go package, and in the asker's file."""
         owner, _, name = place.name.rpartition(".")
         # A struct literal, or the constructor of a data class.
         is_record = owner and (
             self.language == "go" or (self.language == "python" and place.kind == Kind.VARIABLE)
         )
-        made = self.callers(place.path, owner) if is_record else []
-        found = list(filter(None, [call.argument(None, name) for call in made]))
-        for path in dict.fromkeys((place.path, asked_from)):
+        made = self.callers(place.path, owner, asker) if is_record else []
+        found = [*filter(None, [call.argument(None, name) for call in made]), *cuts(made)]
+        package = self.inference.project.files_in(folder_of(place.path)) if self.language == "go" else ()
+        beside = [path for path in package if path.endswith(".go") and not _TEST_PATH.search(path)]
+        for path in dict.fromkeys((place.path, asker.frame.path, *beside)):
             found += [value for target, value in self.assignments_in(path, name) if _is(target, place)]
             file = self.file(path) if self.language == "go" else None
             # `mustMapEnv(&server.address, "NAME")` fills its first argument.
@@ -166,10 +179,7 @@ class Flow:
         paths = [term.frame.path for term in trail]
         is_config = holder.op == Op.MEMBER and holder.text == "config"
         if is_config:
-            of_file = Components(self.inference.project).of_file
-            paths += [
-                path for path in self.announcers(configuring_key(key)) if of_file(path) == of_file(paths[0])
-            ]
+            paths += self.announcers_beside(paths[0], configuring_key(key))
         places = _places(trail)
         found: list[Term] = []
         for path in dict.fromkeys(paths):
@@ -209,7 +219,7 @@ class _FlowReader(Reader):
         if term.op == Op.UNION and (chosen := self._with_default(term)):
             return chosen
         if term.op == Op.MEMBER and (fields := term.head.field(term.text)):
-            return fields
+            return [*fields, *cuts(term.head.trail()), *self._reassigned(term)]
         return self._stored(term) if term.op in NAMED else super().steps_from(term)
 
     def passed_for(self, term: Term) -> list[Term]:
@@ -222,8 +232,8 @@ class _FlowReader(Reader):
         if call := self.calls.get((path, parameter.function)):
             calls = [call]
         else:
-            calls = self._flow.callers(path, parameter.function) if self.looks_out else []
-        given = [self._argument(call, path, parameter) for call in calls]
+            calls = self._flow.callers(path, parameter.function, term) if self.looks_out else []
+        given = [call if call.op == CUT else self._argument(call, path, parameter) for call in calls]
         uses_default = parameter.default and (not all(given) if given else self.looks_out)
         return [*filter(None, given), *([term.beside(parameter.default)] if uses_default else [])]
 
@@ -241,11 +251,20 @@ class _FlowReader(Reader):
             return []
         return (member.head.field(member.text) or defaults) if member.head.fields() else [member]
 
+    def _reassigned(self, member: Term) -> list[Term]:
+        """What its file puts into a record's field in place of the value that the record was made with."""
+        holders = _places(member.head.trail())
+        return [
+            value
+            for target, value in self._flow.assignments_in(member.frame.path, member.text)
+            if target.op == Op.MEMBER and holders & _places(target.head.trail())
+        ]
+
     def _stored(self, term: Term) -> list[Term]:
         """A field outlives the call that set it, so a parameter behind it is any caller's."""
         declared = [self._flow.outward(step) for step in super().steps_from(term)]
         places = [value for value in term.located if value.kind in _STORED]
-        assigned = [found for place in places for found in self._flow.stored_in(place, term.frame.path)]
+        assigned = [found for place in places for found in self._flow.stored_in(place, term)]
         if not assigned:
             return declared if places else super().steps_from(term)
         return [*assigned, *[step for step in declared if step.op not in (Op.INSTANCE, Op.UNKNOWN)]]

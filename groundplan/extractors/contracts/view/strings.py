@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from groundplan.extractors.contracts.view.dialects import PERCENT
+from groundplan.extractors.contracts.view.dialects import CUT, PERCENT
 from groundplan.extractors.contracts.view.environment import Environment
 from groundplan.extractors.contracts.view.terms import NAMED, Term
 from groundplan.extractors.contracts.view.texts import (
+    FURTHER_VALUES,
     Origin,
     Texts,
     bounded,
@@ -78,6 +79,8 @@ class Folder:
         op = term.op
         if op == Op.STRING:
             return literal(term.text)
+        if op == CUT:
+            return FURTHER_VALUES
         if op == Op.NONE:
             return ()
         if op == Op.TEMPLATE:

@@ -1,11 +1,11 @@
 """An expression of any file, and the trail back to where its value comes from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from groundplan.extractors.contracts.view.dialects import DIALECTS, PARAMETER, Dialect
+from groundplan.extractors.contracts.view.dialects import CUT, DIALECTS, PARAMETER, Dialect
 from groundplan.extractors.languages.shared.calls import Arguments
 from groundplan.extractors.languages.shared.declarations import Frame
 from groundplan.extractors.languages.shared.facts import BODY, Body, CodeFacts, Op
@@ -83,7 +83,13 @@ class Term:
 
     @property
     def key(self) -> tuple[str, int]:
-        return self.reader.context + self.frame.path, self.number
+        return self.reader.context + self.frame.path, CUT if self.op == CUT else self.number
+
+    def cut(self) -> "Term":
+        """Stands for what a limit left out, so that whoever reads the rest can admit to it."""
+        term = self.beside(0)
+        term.op = CUT
+        return term
 
     def beside(self, number: int) -> "Term":
         """Another expression of the same file."""
@@ -134,16 +140,24 @@ class Term:
         number = arguments.find(position, name)
         return None if number is None else Term(self.reader, self.frame, number)
 
-    def fields(self, spreads: int = 2) -> list[tuple[str, "Term"]]:
+    def fields(self) -> list[tuple[str, "Term"]]:
         """The named parts of the record literals, or the named arguments of the calls, that it comes from."""
         found: list[tuple[str, Term]] = []
-        for term in self.trail():
-            if term.text and term.op == Op.CALL:
-                names = term.text.split(",")
-                for name, value in zip(names, term.operands[-len(names) :], strict=False):
-                    is_spread = name == _SPREAD and spreads
-                    found += value.fields(spreads - 1) if is_spread else [(name, value)]
+        records, seen = [self], {self.key}
+        for record in records:
+            for name, value in (pair for term in record.trail() for pair in term.own_fields()):
+                if name != _SPREAD:
+                    found.append((name, value))
+                elif value.key not in seen:
+                    seen.add(value.key)
+                    records.append(value)
         return found
+
+    def own_fields(self) -> Iterable[tuple[str, "Term"]]:
+        if not (self.text and self.op == Op.CALL):
+            return ()
+        names = self.text.split(",")
+        return zip(names, self.operands[-len(names) :], strict=False)
 
     def field(self, *names: str) -> list["Term"]:
         return [term for name, term in self.fields() if name in names]
@@ -151,12 +165,12 @@ class Term:
     def elements(self) -> list["Term"]:
         """The items of a list, or else the value itself."""
         items: list[Term] = []
-        for term in self.origins():
+        for term in (origins := self.origins()):
             if term.op == Op.OBJECT:
                 items += [item for item in term.operands if item.op != Op.INSTANCE]
             elif term.op == Op.CALL and term.name in _MAKE_LISTS:
                 items += term.arguments
-        return items or [self]
+        return items + cuts(origins) if items else [self]
 
     def steps(self) -> list["Term"]:
         """One step back: alternatives, what a variable is assigned, or what a function returns."""
@@ -172,14 +186,19 @@ class Term:
         return found
 
     def trail(self) -> Iterator["Term"]:
-        """This term and all that its value comes through, nearest first."""
+        """This term and all that its value comes through, nearest first, then a `cut` if there is more."""
         pending, seen = [self], {self.key}
         for term in pending:
             yield term
             for step in term.steps():
-                if step.key not in seen and len(seen) < MAX_TRAIL:
+                if step.key not in seen and len(seen) <= MAX_TRAIL:
+                    pending.append(step if len(seen) < MAX_TRAIL else step.cut())
                     seen.add(step.key)
-                    pending.append(step)
+
+    @property
+    def is_too_far(self) -> bool:
+        """Whether a limit hides some of where its value comes from."""
+        return any(term.op == CUT for term in self.trail())
 
     def origins(self) -> list["Term"]:
         """Where the trail ends."""
@@ -226,6 +245,10 @@ class Term:
             elif value.kind == Kind.PROPERTY:
                 found += self.reader.results(value)
         return found or (self.head.field(self.text) if self.op == Op.MEMBER else [])
+
+
+def cuts(terms: Iterable[Term]) -> list[Term]:
+    return [term for term in terms if term.op == CUT]
 
 
 def _body(inference: "Inference", path: str) -> Body | None:

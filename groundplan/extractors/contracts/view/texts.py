@@ -8,6 +8,8 @@ HOLE = "\0"
 MAX_TEXTS = 16
 MAX_TEXT_LENGTH = 20_000
 
+_CUT = "it has more values, or comes from more places, than are followed"
+
 
 class Origin(IntEnum):
     CODE = 0
@@ -24,9 +26,16 @@ class Text(NamedTuple):
     def is_whole(self) -> bool:
         return HOLE not in self.value
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it stands for the values past a limit."""
+        return self.reason == _CUT
+
 
 # The alternatives.
 Texts = tuple[Text, ...]
+
+FURTHER_VALUES: Texts = (Text(HOLE, _CUT),)
 
 
 def hole(reason: str = "it is chosen at run time", origin: Origin = Origin.CODE) -> Texts:
@@ -43,7 +52,7 @@ def says_anything(texts: Texts) -> bool:
 
 def bounded(texts: Iterable[Text]) -> Texts:
     distinct = tuple(dict.fromkeys(texts))
-    return distinct if len(distinct) <= MAX_TEXTS else distinct[:MAX_TEXTS] + hole("it has too many values")
+    return distinct if len(distinct) <= MAX_TEXTS else distinct[:MAX_TEXTS] + FURTHER_VALUES
 
 
 def either(groups: Iterable[Texts]) -> Texts:
@@ -51,6 +60,7 @@ def either(groups: Iterable[Texts]) -> Texts:
     texts = [text for group in groups for text in group]
     settings = [text for text in texts if text.origin is Origin.SETTING]
     present = [text for text in texts if text.origin is not Origin.UNSET]
+    settings += [text for text in texts if text.is_cut] if settings else []
     return bounded(settings or (present if any(text.value for text in present) else texts))
 
 

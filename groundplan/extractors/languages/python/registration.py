@@ -3,7 +3,7 @@
 from groundplan.extractors.protocol import Registration
 
 REGISTRATIONS = (
-    Registration("python", 5, "languages.python.extractor:PYTHON", ("*.py", "*.pyi", "*.pyw")),
+    Registration("python", 6, "languages.python.extractor:PYTHON", ("*.py", "*.pyi", "*.pyw")),
     Registration("pyproject", 1, "languages.python.manifests:PYPROJECT", ("pyproject.toml", "Pipfile")),
     Registration(
         "setup.cfg", 1, "languages.python.manifests:SETUP_CFG", ("setup.cfg", "pytest.ini", "tox.ini")

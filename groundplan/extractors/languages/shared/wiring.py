@@ -34,7 +34,7 @@ _SIGNS = {
 _DATA_SIGNS = {
     "python": "kafka|pika",
     "typescript": "kafka|amqp",
-    "go": "kafka|sarama|amqp",
+    "go": "kafka|sarama|amqp|Option func(",
     "java": "kafka|rabbit",
     "csharp": "Kafka|RabbitMQ|CommandText",
 }

@@ -3,7 +3,7 @@
 from groundplan.extractors.protocol import Registration
 
 # The three dialects share one walker and one resolver, and differ in their grammar.
-_VERSION = 5
+_VERSION = 6
 
 REGISTRATIONS = (
     Registration(

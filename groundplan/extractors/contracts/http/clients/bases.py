@@ -50,9 +50,9 @@ def _registered(code: Code, client: Term, class_name: str) -> Iterator[Term]:
 
 def registered_bases(code: Code, names: set[str]) -> Iterator[Term]:
     """.NET's `AddHttpClient<Class>(c => c.BaseAddress = …)`, or the same with a name."""
-    for path in code.flow.announcers(CONFIGURES_CLIENTS) if code.language == "csharp" else ():
-        if code.environment.components.of_file(path) != code.environment.component:
-            continue
+    if code.language != "csharp":
+        return
+    for path in code.flow.announcers_beside(code.path, CONFIGURES_CLIENTS):
         for target, value in code.flow.assignments_in(path, "BaseAddress"):
             # The lambda's parameter is typed by the call that it is passed to.
             callee = target.head.head.head

@@ -35,13 +35,16 @@ class _Linker:
     def link(self, call: Call, request: Request) -> None:
         reached: list[tuple[Target, Method]] = []
         reasons = []
-        for text in request.urls:
-            url = Url.of(text.value)
-            for method in request.methods if url else ():
-                targets, found_by = (
-                    self._reached(method, url, request.relative) if url else ([], Method.FRAMEWORK)
-                )
-                targets = [t for t in targets if t.is_known or t.route.method != ANY_METHOD]
+        urls = [(text, url) for text in request.urls if (url := Url.of(text.value))]
+        sent_anywhere = {url.path for _, url in urls if url.host and HOLE in url.name}
+        for text, url in urls:
+            # An address for development, which the code replaces at run time, proves no route.
+            is_stand_in = url.path in sent_anywhere and is_loopback(url.name)
+            for method in request.methods:
+                targets, found_by = self._reached(method, url, request.relative)
+                targets = [
+                    t for t in targets if t.is_known or not (is_stand_in or t.route.method == ANY_METHOD)
+                ]
                 reached += [(target, found_by) for target in targets]
                 if not targets:
                     shown = text.value.partition("?")[0].rpartition("@")[2].replace(HOLE, "{}")[:200]
@@ -63,9 +66,7 @@ class _Linker:
             return [], Method.FRAMEWORK
         if url.host is None:
             return self._relative(request, relative)
-        name = url.host.partition(":")[0].lower()
-        if _TO_REPLACE.fullmatch(url.host):
-            name = HOLE
+        name = HOLE if _TO_REPLACE.fullmatch(url.host) else url.name
         if server := HOLE not in name and self._directory.components.for_host(url.host):
             targets = self._directory.at(server, request)
         elif HOLE in name or is_loopback(name) or not name:
@@ -114,6 +115,8 @@ class _Linker:
             return named, Method.CONTRACT_HINT
         found = [t for t in directory.anywhere(request) if t.is_distinctive]
         is_sure = _one_server(found) and (may_be_own or found[0].server != own)
+        # A description that no code serves counts for less than a gateway in the environment that takes all.
+        is_sure = is_sure and (directory.serves(found[0].server) or not any(t.is_known for t in reached))
         return found if is_sure else [], Method.CONTRACT_SHAPE
 
 

@@ -17,9 +17,10 @@ from groundplan.extractors.contracts.http.clients.urls import PLACEHOLDER, Url, 
 from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
 from groundplan.extractors.contracts.http.signs import SENDS
 from groundplan.extractors.contracts.http.syntax import chain, chained_to, methods_in
-from groundplan.extractors.contracts.view.source import Call, Code
-from groundplan.extractors.contracts.view.terms import Reader, Term
+from groundplan.extractors.contracts.view.source import Call, Code, call_sites
+from groundplan.extractors.contracts.view.terms import Reader, Term, cuts
 from groundplan.extractors.contracts.view.texts import (
+    FURTHER_VALUES,
     HOLE,
     Text,
     Texts,
@@ -29,7 +30,7 @@ from groundplan.extractors.contracts.view.texts import (
     joined,
     literal,
 )
-from groundplan.extractors.languages.shared.facts import Expression, Op, Use
+from groundplan.extractors.languages.shared.facts import Expression, Op
 from groundplan.extractors.languages.shared.values import Kind, Value
 from groundplan.model.graph import Mark
 
@@ -80,6 +81,8 @@ class Requests:
     def _sent_by(self, call: Term, function: str, depth: int) -> Iterator[Request]:
         if found := self._library_of(call):
             yield from self._request(call, function, *found)
+        elif self._may_be_library(call):
+            yield Request([ANY_METHOD], FURTHER_VALUES)
         elif depth < MAX_WRAPPERS:
             for callee in call.head.values:
                 reader = self._code.flow.entering(callee, call) if self._may_wrap(callee) else None
@@ -89,7 +92,7 @@ class Requests:
     def _spelled_out(self, call: Term) -> Iterator[Request]:
         """A generated client passes a record with a path to a function that is too deep to follow."""
         for record in call.arguments if self._code.language == "typescript" else ():
-            fields = dict(record.fields(spreads=0)) if record.op == Op.CALL else {}
+            fields = dict(record.own_fields())
             if (url := fields.get("url")) and url.op == Op.STRING:
                 given = methods_in(self._code, fields["method"]) if "method" in fields else []
                 if methods := given or [method for method in METHODS if method == call.name.upper()]:
@@ -113,6 +116,13 @@ class Requests:
                 return client, sends
         return None
 
+    def _may_be_library(self, call: Term) -> bool:
+        """A library's verb is given an address, and its receiver comes from further than is followed."""
+        if call.name not in self._names or call.head.op != Op.MEMBER or not call.arguments:
+            return False
+        is_too_far = self._code.flow.outward(call.head.head).is_too_far
+        return is_too_far and any("/" in text.value for text in self._folder.fold(call.arguments[0]))
+
     def _spellings(self, subject: Term) -> set[str]:
         plain = self._code.plainly(subject)
         if plain.key not in self._spelled:
@@ -132,8 +142,8 @@ class Requests:
         if not (file and body):
             return
         owners = {n for n, s in enumerate(body.symbols, 1) if function.name in (s.qualified_name, s.parent)}
-        for use, number, owner in zip(body.sites[::4], body.sites[1::4], body.sites[2::4], strict=True):
-            if use == Use.CALL and owner in owners:
+        for number, owner, _ in call_sites(body.sites):
+            if owner in owners:
                 call = reader.term(function.path, file.facts, number)
                 if any(self._has_parameter(argument, function.name) for argument in call.arguments):
                     yield call
@@ -173,7 +183,8 @@ class Requests:
         starts = self._addresses_in(client.base_variable) or starts
         if starts and client.relative is not Relative.OWN_ROUTES:
             urls = bounded(with_base(start, url, client.resolves) for start in starts for url in urls)
-        yield Request(self._methods(call, sends, records), urls, client.relative)
+        methods = self._methods(call, sends, records)
+        yield Request(methods or [ANY_METHOD], urls if methods else FURTHER_VALUES, client.relative)
 
     def _addresses_in(self, variable: str) -> list[Text]:
         """Those that name a component. Sample manifests hold others for their reader to replace."""
@@ -204,6 +215,7 @@ class Requests:
         return urls
 
     def _methods(self, call: Term, sends: Sends, records: list[Term]) -> list[str]:
+        """Empty if something past a limit may give the method."""
         given = [term for record in records for term in record.field("method")]
         given += [term for record in records for term in record.field("type") if call.name == "ajax"]
         given += filter(None, [call.argument(sends.method_at, "method")])
@@ -213,6 +225,10 @@ class Requests:
             given += [link.arguments[0] for link in links if link.name in _SET_METHOD and link.arguments]
             if named := [link.name.upper() for link in links if link.name.upper() in METHODS]:
                 return list(dict.fromkeys(named))
+            if cuts(links) and not given:
+                return []
+        if not given and any(record.is_too_far for record in records):
+            return []
         if not given:
             has_body = call.name in ("urlopen", "Request") and call.argument(1, "data")
             return ["POST" if has_body else sends.method]

@@ -42,6 +42,11 @@ class Url(NamedTuple):
     host: str | None  # None for a relative URL. It may have holes, and may be one.
     path: str
 
+    @property
+    def name(self) -> str:
+        """The host without its port."""
+        return (self.host or "").partition(":")[0].lower()
+
     @classmethod
     def of(cls, text: str) -> "Url | None":
         if _OTHER_SCHEME.match(text):

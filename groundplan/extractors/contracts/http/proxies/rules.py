@@ -9,7 +9,7 @@ from msgspec import Struct
 class Rule(Struct, frozen=True, array_like=True):
     path: str
     is_exact: bool
-    hosts: tuple[str, ...]  # They may hold `${VARIABLES}`. None where the proxy answers by itself.
+    hosts: tuple[str, ...]  # They may hold `${VARIABLES}`. Empty where the proxy answers by itself.
     line: int
     rewrite: str | None = None  # What stands in place of `path` in the request that is passed on.
 

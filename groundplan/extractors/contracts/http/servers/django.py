@@ -59,7 +59,8 @@ def find(code: Code) -> Iterator[Finding]:
                     yield Endpoint(method, place, handler, call.line)
     for call in code.calls_named(("register",)):
         if call.receiver and is_from(code, call.receiver, _ROUTER):
-            yield from _view_set(code, call, call.receiver, inner)
+            mounted = inner.union(*(_routers(code, view) for _, view in patterns))
+            yield from _view_set(code, call, call.receiver, mounted)
 
 
 def _included(code: Code, view: Term) -> list[RouterKey]:
@@ -88,27 +89,18 @@ def _from_pattern(pattern: str) -> str:
     return re.sub(r"\.[*+]$", REST, path)
 
 
-def _view_set(code: Code, call: Call, receiver: Term, inner: set[RouterKey]) -> Iterator[Finding]:
+def _view_set(code: Code, call: Call, receiver: Term, mounted: set[RouterKey]) -> Iterator[Finding]:
     view = call.argument(1, "viewset")
     classes = [value for value in view.values if value.kind == Kind.CLASS] if view else []
     actions = [action for class_ in classes for action in _actions(code, class_)]
     for router in (key_of(origin) for origin in receiver.origins() if origin.op == Op.CALL):
-        mounted = [found for view in _views(code) for found in _routers(code, view)]
-        if (
-            router[0] == code.path
-            and router not in (*inner, *mounted)
-            and "urlpatterns" in code.facts.declarations
-        ):
+        if router[0] == code.path and router not in mounted and "urlpatterns" in code.facts.declarations:
             yield Mount(router, Place((code.path, 0)))
         for prefix in paths_in(code, call.argument(0, "prefix")):
             place = Place(router, _from_pattern(prefix))
             yield from (
                 Endpoint(method, place.below(path), node, call.line) for method, path, node in actions
             )
-
-
-def _views(code: Code) -> Iterator[Term]:
-    return filter(None, (call.argument(1, "view") for call in code.calls_named(("path", "re_path", "url"))))
 
 
 def _actions(code: Code, class_: Value) -> Iterator[tuple[str, str, str]]:

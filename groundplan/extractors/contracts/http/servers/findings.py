@@ -29,6 +29,10 @@ class Place(NamedTuple):
         return self._replace(path=f"{self.path}/{path}")
 
 
+# Stands for the places past a limit, so that a route there is an unknown.
+FURTHER_PLACES = Place(("", -1), HOLE)
+
+
 class Endpoint(NamedTuple):
     method: str
     place: Place
@@ -56,7 +60,8 @@ def paths_in(code: Code, term: Term | None) -> list[str]:
     texts = [text for item in code.flow.outward(term).elements() for text in code.strings(item)]
     whole = [text.value for text in texts if text.is_whole]
     unset = [text.value[1:] for text in texts if text.origin is Origin.UNSET and text.value[1:]]
-    return list(dict.fromkeys(whole or unset or [text.value for text in texts] or [HOLE]))
+    cut = [text.value for text in texts if text.is_cut]
+    return list(dict.fromkeys((whole or unset or [text.value for text in texts] or [HOLE]) + cut))
 
 
 def handlers_in(

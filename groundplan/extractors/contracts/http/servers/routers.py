@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from groundplan.extractors.contracts.http.routes import METHODS, REST
+from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS, REST
 from groundplan.extractors.contracts.http.servers.findings import (
+    FURTHER_PLACES,
     Endpoint,
     Finding,
     Mount,
@@ -15,8 +16,10 @@ from groundplan.extractors.contracts.http.servers.findings import (
 from groundplan.extractors.contracts.http.servers.tables import ROUTERS, Adds, Mounts, Routers
 from groundplan.extractors.contracts.http.signs import ROUTER_NAME
 from groundplan.extractors.contracts.http.syntax import chain, chained_to, methods_in
+from groundplan.extractors.contracts.view.dialects import CUT
 from groundplan.extractors.contracts.view.source import Call, Code
-from groundplan.extractors.contracts.view.terms import Term
+from groundplan.extractors.contracts.view.terms import Term, cuts
+from groundplan.extractors.contracts.view.texts import HOLE
 from groundplan.extractors.languages.go.facts import GoOp
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind, Value
@@ -48,6 +51,9 @@ class _RouterCalls:
             places = self._places(self._code.flow.outward(call.receiver)) if call.receiver else []
             mounts = table.mounts.get(call.name)
             mounted = list(self._mounts(call, mounts, places)) if mounts and places else []
+            if any(mount.router == FURTHER_PLACES.router for mount in mounted):
+                yield Endpoint(ANY_METHOD, FURTHER_PLACES, call.owner, call.line)
+                mounted = [mount for mount in mounted if mount.router != FURTHER_PLACES.router]
             yield from mounted
             if places and not mounted and (adds := table.adds.get(call.name)):
                 yield from self._endpoints(call, adds, places)
@@ -63,7 +69,9 @@ class _RouterCalls:
             return
         if handler and has_path and len(arguments) < 2:
             return
-        methods = self._methods(call, adds)
+        links = [*chain(call.term), *chained_to(self._code, call.term)] if self._table.narrowed_by else []
+        methods = self._methods(call, adds, links)
+        places = [FURTHER_PLACES] if cuts(links) else places
         ending = f"/{REST}" if not has_path and "PathPrefix" in earlier[:1] else ""
         for pattern, given in self._for_each_caller(written, handler):
             stated, path = self._split(pattern)
@@ -78,10 +86,12 @@ class _RouterCalls:
         found: list[tuple[str, Term | None]] = []
         if path and handler and (parameter := flow.parameter(path)):
             helper = Value(Kind.FUNCTION, code.path, parameter.function)
-            for caller in flow.callers(code.path, parameter.function):
-                if reader := flow.entering(helper, caller):
+            for caller in flow.callers(code.path, parameter.function, path):
+                if caller.op != CUT and (reader := flow.entering(helper, caller)):
                     texts = code.strings(Term(reader, path.frame, path.number))
                     found += [(text.value, Term(reader, handler.frame, handler.number)) for text in texts]
+                else:
+                    found.append((HOLE, None))
         return found or [(each, handler) for each in paths_in(code, path)]
 
     def _handler(self, call: Call, adds: Adds) -> Term | None:
@@ -92,11 +102,9 @@ class _RouterCalls:
         position = adds.handler if adds.handler >= 0 else len(call.term.arguments) - 1
         return call.argument(position, "view_func", "endpoint" if adds.handler == 1 else "handler")
 
-    def _methods(self, call: Call, adds: Adds) -> list[str]:
+    def _methods(self, call: Call, adds: Adds, links: list[Term]) -> list[str]:
         given = list(filter(None, [call.argument(adds.method_at, "methods")]))
-        if self._table.narrowed_by:
-            links = (*chain(call.term), *chained_to(self._code, call.term))
-            given += [a for link in links if link.name == self._table.narrowed_by for a in link.arguments]
+        given += [a for link in links if link.name == self._table.narrowed_by for a in link.arguments]
         return [method for term in given for method in methods_in(self._code, term)] or [adds.method]
 
     def _split(self, pattern: str) -> tuple[list[str], str]:
@@ -111,7 +119,7 @@ class _RouterCalls:
         written = call.argument(mounts.path, mounts.keyword)
         for argument in map(code.flow.outward, arguments):
             is_first = written is not None and written.number == arguments[0].number
-            if is_first and (self._routers_in(code.flow.outward(arguments[0])) or _is_function(arguments[0])):
+            if is_first and (self._is_router(arguments[0]) or _is_function(arguments[0])):
                 written = None
             paths, below = paths_in(code, written), places
             if mounts.keeps_path:
@@ -122,14 +130,24 @@ class _RouterCalls:
             for router in self._routers_in(argument):
                 yield from (Mount(router.router, p.below(path), replaces) for p in below for path in paths)
 
-    def _routers_in(self, term: Term, wrappers: int = 3) -> list[Place]:
+    def _is_router(self, term: Term) -> bool:
+        places = self._routers_in(self._code.flow.outward(term))
+        return any(place.router != FURTHER_PLACES.router for place in places)
+
+    def _routers_in(self, given: Term) -> list[Place]:
         """A router, one that is wrapped in middleware, or the parameter of a function that fills one."""
-        if self._table.language == "go" and (filled := self._first_parameter(term)):
-            return self._made(filled)
-        found = [place for item in term.elements() for place in self._places(item, by_name=False)]
-        if found or term.op != Op.CALL or not wrappers or self._table.language != "go":
-            return found
-        return [place for inner in term.arguments for place in self._routers_in(inner, wrappers - 1)]
+        is_go = self._table.language == "go"
+        found: list[Place] = []
+        pending, seen = [given], {given.key}
+        for term in pending:
+            if is_go and (filled := self._first_parameter(term)):
+                found += self._made(filled)
+            elif places := [p for item in term.elements() for p in self._places(item, by_name=False)]:
+                found += places
+            elif is_go:
+                pending += [inner for inner in term.arguments if inner.key not in seen]
+                seen.update(inner.key for inner in term.arguments)
+        return found
 
     def _first_parameter(self, function: Term) -> Term | None:
         if function.op == GoOp.CLOSURE:
@@ -147,10 +165,13 @@ class _RouterCalls:
 
     def _places(self, term: Term, depth: int = 0, by_name: bool = True) -> list[Place]:
         """Empty if the term is no router of this framework."""
-        if term.key not in self._known and depth < MAX_GROUPS:
+        if term.key not in self._known:
+            if term.op == CUT or depth >= MAX_GROUPS:
+                return [FURTHER_PLACES]
             self._known[term.key] = []
-            self._known[term.key] = list(dict.fromkeys(self._traced(term, depth + 1)))[:MAX_PLACES]
-        found = self._known.get(term.key, [])
+            traced = list(dict.fromkeys(self._traced(term, depth + 1)))
+            self._known[term.key] = [*traced[:MAX_PLACES], FURTHER_PLACES] if traced[MAX_PLACES:] else traced
+        found = self._known[term.key]
         if found or not (by_name and self._table.known_by_name):
             return found
         parameter = self._code.flow.parameter(term)

@@ -75,17 +75,20 @@ def served_by(project: Project, path: str) -> list[Served]:
 
 
 def _whole_paths(place: Place, mounts: Mounts, around: tuple[RouterKey, ...]) -> list[tuple[str, bool]]:
-    """Each with whether all of its prefix is known."""
+    """Each with whether it is known to be mounted. A last one with HOLE stands for any past a limit."""
     around = (*around, place.router)
     above = [mount for mount in mounts.get(place.router, ()) if mount.place.router not in around]
-    if not above or len(around) > MAX_MOUNT_DEPTH:
-        return [(f"{place.prefix}/{place.path}", not (place.needs_mount or above))]
-    found = (
+    if not above:
+        return [(f"{place.prefix}/{place.path}", not place.needs_mount)]
+    most = 0 if len(around) > MAX_MOUNT_DEPTH else max(1, MAX_PREFIXES >> len(around) - 1)
+    paths = (
         (f"{outer}/{'' if mount.replaces_prefix else place.prefix}/{place.path}", is_sure)
-        for mount in above[: max(1, MAX_PREFIXES >> len(around) - 1)]
+        for mount in above[:most]
         for outer, is_sure in _whole_paths(mount.place, mounts, around)
     )
-    return list(dict.fromkeys(found))[:MAX_PREFIXES]
+    found = list(dict.fromkeys(paths))
+    is_cut = above[most:] or found[MAX_PREFIXES:]
+    return found[:MAX_PREFIXES] + ([(f"{HOLE}/{place.path}", False)] if is_cut else [])
 
 
 def _server_files(project: Project) -> dict[str, list[str]]:
