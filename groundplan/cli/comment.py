@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from groundplan.cli.changes import since
 from groundplan.model.text import certainty, code_span, count, found, place, printable, snapshot_name
 from groundplan.queries.impact import ImpactAnswer
 from groundplan.queries.outline import Box, Outline
@@ -27,11 +28,10 @@ def comment(answer: ImpactAnswer) -> list[str]:
 
 
 def _lines(answer: ImpactAnswer, rows: int) -> Iterator[str]:
-    since = f" since {snapshot_name(answer.base)}" if answer.base else ""
     affected = found(answer.total, answer.unknowns_total, "affected node")
     tests = found(answer.tests_total, answer.unknowns_total, "test")
     yield f"### Blast radius: {count(answer.changes_total, 'change')}, {affected}, {tests}"
-    yield f"At {snapshot_name(answer.commit, answer.uncommitted)}{since}."
+    yield f"At {snapshot_name(answer.commit, answer.uncommitted)}{since(answer.base)}."
     if answer.unknowns_total:
         yield f"**{count(answer.unknowns_total, 'unknown')} could make it wider.**"
     if answer.outline and answer.outline.arrows and len(answer.outline.boxes) <= _MOST_BOXES:

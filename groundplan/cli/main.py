@@ -36,6 +36,13 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"groundplan.cli.commands.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Left to itself, click cuts each summary at the end of its line."""
+        commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        summaries = [(name, each.get_short_help_str(sys.maxsize)) for name, each in commands.items() if each]
+        with formatter.section("Commands"):
+            formatter.write_dl(summaries)
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
@@ -57,6 +64,10 @@ class _Commands(click.Group):
         try:
             super().invoke(ctx)
             sys.stdout.flush()
+        except click.NoSuchOption as error:
+            if any(error.option_name in option.opts for option in self.params):
+                raise click.UsageError(f"{error.option_name} stands before the command.", ctx) from None
+            raise
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:

@@ -54,6 +54,11 @@ def commit_of(git: Git, revision: str) -> str:
     return commit
 
 
+def base_of(git: Git, revision: str | None) -> str | None:
+    """By default, the tip of the main branch."""
+    return commit_of(git, revision) if revision else git.default_tip()
+
+
 def clone_of(workspace: Workspace) -> Git:
     if workspace.git is None:
         raise InputError("this needs a clone, and there is none here; pass -C with its folder.")

@@ -3,12 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from difflib import get_close_matches
 from functools import cached_property
 
 from msgspec import Struct
 
 from groundplan.gate.files import File, converted, from_toml
-from groundplan.gate.mandate import Mandate, Names, mandate_path, read_mandate
+from groundplan.gate.mandate import MANDATES, Mandate, Names, mandate_path, read_mandate
 from groundplan.gate.patterns import OWN_FOLDER, plain_path
 from groundplan.model.errors import InputError
 from groundplan.model.knowledge import Unknown
@@ -16,6 +18,8 @@ from groundplan.model.limits import MAX_GATE_FILE_BYTES
 from groundplan.repository.commit_files import CommitFiles
 from groundplan.repository.git import Git
 from groundplan.repository.history import Touch, touches
+
+MAIN_BRANCH = "the main branch, which is origin/HEAD if the clone has one"
 
 _DOCUMENT = re.compile(rf"{re.escape(OWN_FOLDER)}/[^/]+/.+\.(?:toml|md)")
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?---[ \t\r]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
@@ -77,7 +81,11 @@ class Documents:
                     f"a document that cannot be read may supersede it: {self.unreadable[ending]}", path
                 )
             return Unknown(f"it is superseded by {ending}", path)
-        return read_mandate(self.files, mandate_id) or Unknown("the base does not have it", path)
+        return read_mandate(self.files, mandate_id) or Unknown(self._why_absent(mandate_id), path)
+
+    def _why_absent(self, mandate_id: str) -> str:
+        near = get_close_matches(mandate_id, list(map(id_of, self.in_force(MANDATES))), 1)
+        return "the base does not have it" + "".join(f"; did you mean {name!r}?" for name in near)
 
     def arrival(self, path: str) -> Touch:
         return next(touch for touch in self._touches[path] if touch.is_addition)
@@ -126,6 +134,14 @@ def ledger(git: Git, revision: str | None = None) -> Ledger:
             Unknown(why.removeprefix(f"{path}: "), path) for path, why in found.unreadable.items()
         ),
     )
+
+
+def has_unmerged_documents(git: Git, merged: Ledger) -> bool:
+    """Whether HEAD has one that the ledger lacks."""
+    with suppress(InputError):  # HEAD may have no commit yet.
+        paths = set(filter(_DOCUMENT.fullmatch, CommitFiles(git, git.commit_id("HEAD")).versions))
+        return not paths <= {document.path for document in (*merged.documents, *merged.superseded)}
+    return False
 
 
 def id_of(path: str) -> str:

@@ -29,6 +29,16 @@ _EXAMPLE = """\
 # name = "checkout"
 # paths = ["src/checkout"]
 """
+_EXAMPLE_RULE = """\
+# `groundplan check` enforces rules such as this one:
+#
+# [[rules]]
+# id = "domain-is-pure"
+# type = "forbidden"
+# from = ["src/domain"]
+# to = ["src/web"]
+# because = "The domain must run without a web server."
+"""
 
 
 class StarterAnswer(Struct, frozen=True):
@@ -55,7 +65,7 @@ class Starter(Question[StarterAnswer], frozen=True, tag="starter"):
         scene = Scene(workspace, graph)
         rules = converted(scene, self.config, self.config_path) if workspace.git or self.config else None
         if rules is None:
-            return found
+            return StarterAnswer(found.components, f"{found.text}\n{_EXAMPLE_RULE}")
         return StarterAnswer(
             found.components, f"{found.text}\n{rules.text}", rules.path, rules.ids, rules.left
         )

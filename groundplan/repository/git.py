@@ -102,8 +102,15 @@ class Git:
             return found
         if revision == "HEAD":
             raise self._no_commits()
-        cure = "`git fetch --unshallow`" if self._is_shallow() else "`git fetch`"
-        raise UnknownRevisionError(f"unknown revision {revision[:200]!r}; check its spelling, or run {cure}.")
+        raise UnknownRevisionError(f"unknown revision {revision[:200]!r}; {self._cure_for(revision)}.")
+
+    def _cure_for(self, revision: str) -> str:
+        if ".." in revision and not revision.startswith(":/"):
+            return "name one commit here, and not a range"
+        remote = f"refs/remotes/origin/{revision}\n"
+        if remote in decode(self._command.run("for-each-ref", "--format=%(refname)", "refs/remotes/origin")):
+            return f"this clone has it only as origin/{revision}"
+        return f"check its spelling, or run `git fetch{' --unshallow' if self._is_shallow() else ''}`"
 
     def has_commit(self, commit_id: str) -> bool:
         # Asked in any other way, a partial clone would fetch it.

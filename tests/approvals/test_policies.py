@@ -102,3 +102,23 @@ def test_while_a_policy_is_malformed_none_approves(repo, text, cause):
     repo.commit({POLICY: EXAMPLE, ".groundplan/approvals/other.toml": text})
     assert state(repo, "Write", "docs/a.md") == "pending"
     assert cause in run(repo.root, "approvals", "list").stderr
+
+
+def test_what_is_committed_but_not_pushed_is_explained(repo):
+    repo.git("update-ref", "refs/remotes/origin/HEAD", repo.commit(SHOP))
+    assert repo.run("ledger").stderr == ""
+    repo.commit({**MANDATE, POLICY: EXAMPLE})
+    attach = ("policy", "attach", "--command", "uv run pytest")
+    for call in (("ledger",), attach, ("policy", "attach", "--mandate", "cap-retries")):
+        assert "origin/HEAD" in repo.run(*call).stderr
+    assert repo.run(*attach, "--base", "main").returncode == 0
+    misspelt = repo.run("policy", "attach", "--mandate", "cap-retry", "--base", "main")
+    assert "did you mean 'cap-retries'?" in misspelt.stderr
+
+
+def test_a_tag_cannot_stand_in_for_the_base(repo):
+    repo.commit(SHOP)
+    repo.git("switch", "--quiet", "--create", "work")
+    repo.git("tag", "main", repo.commit({POLICY: EXAMPLE}))
+    done = repo.run("policy", "attach", "--command", "uv run pytest", "--base", "main")
+    assert (done.returncode, "ambiguous" in done.stderr) == (2, True)

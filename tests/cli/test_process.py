@@ -29,6 +29,11 @@ def start(repo, *arguments):
         (["dependnts"], "'dependents'"),
         (["dependents", "rate", "--min-confidence", "nan"], "from 0 to 1"),
         (["status", "--at", "nope"], "unknown revision"),
+        (["diff", "main~1..main"], "not a range"),
+        (["impact", "main"], "pass --base main"),
+        (["tests", "main"], "pass --base main"),
+        (["status", "--store", "x"], "--store stands before the command"),
+        (["status", "--stale"], "No such option"),
         (["find", "\udcff"], "not valid UTF-8"),
         (["query", "mutation { index { commit } }"], "only queries"),
         (["query", "{ __typename }", "--variables", "[]"], "JSON object"),
@@ -39,6 +44,19 @@ def test_a_wrong_call_exits_2_and_names_the_cause(repo, arguments, message):
     done = repo.run(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_the_help_cuts_no_summary(repo):
+    listed = " ".join(repo.run("--help").stdout.partition("Commands:")[2].split())
+    assert "and which test expectations changed. baseline" in listed
+    assert "..." not in listed
+
+
+@pytest.mark.parametrize("command", ["impact", "tests"])
+def test_a_base_is_suggested_only_to_those_who_gave_none(repo, command):
+    head = repo.commit(SHOP)
+    assert "using --base" in repo.run(command).stdout
+    assert repo.run(command, "--base", "main").stdout == f"no code has changed since {head[:12]}\n"
 
 
 def test_an_unexpected_exception_exits_70(repo):

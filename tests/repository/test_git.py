@@ -84,6 +84,12 @@ def test_what_is_not_a_commit_is_an_unknown_revision(repo, revision):
     assert repo.git("status", "--porcelain") == ""
 
 
+def test_a_branch_that_only_the_origin_has_is_named_as_it_must_be_written(repo):
+    repo.git("update-ref", "refs/remotes/origin/topic", repo.commit())
+    assert refusal(lambda: Git(repo.root).commit_id("topic")).endswith("only as origin/topic.")
+    assert "git fetch" in refusal(lambda: Git(repo.root).commit_id("top"))
+
+
 def test_tags_branches_prefixes_and_message_searches_name_commits(repo):
     first = repo.commit({"main": ""}, "the first")
     repo.git("tag", "--annotate", "--message", "release", "v1")

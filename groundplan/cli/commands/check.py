@@ -1,4 +1,3 @@
-import gc
 from importlib import import_module
 from pathlib import Path
 
@@ -11,8 +10,6 @@ from groundplan.queries.rules.check import Check
 
 # Programs read these, so nothing is left out unless that is asked for.
 _UNCUT = ("sarif", "junit")
-# A check makes many objects and no cycles, and the process ends with it.
-_OBJECTS_PER_COLLECTION = 200_000
 
 
 @click.command("check")
@@ -34,7 +31,6 @@ def command(
 
     Exits 1 if a rule is broken, and 3 if a person must decide.
     """
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if limit is None and output_format in _UNCUT:
         limit = 0
     verdict = session.ask(Check(base, at, *rule_files.given(session, config), limit))

@@ -1,21 +1,22 @@
 from collections.abc import Iterator
+from functools import partial
 
 import click
 
 from groundplan.cli import options
+from groundplan.cli.changes import change_options, explaining_branches, nothing_changed, since
 from groundplan.cli.comment import comment
 from groundplan.cli.listing import Row, change_rows, reached_rows, section, unknown_lines
 from groundplan.cli.output import emit
 from groundplan.cli.session import Session
-from groundplan.model.text import certainty, count, found, place, short, snapshot_name
+from groundplan.model.text import certainty, count, found, place, short
 from groundplan.queries.groups import Group
 from groundplan.queries.impact import Impact, ImpactAnswer
 from groundplan.queries.selection.reach import Untested
 
 
 @click.command("impact", epilog=options.NODE_FORMS)
-@click.argument("nodes", metavar="[NODE]...", nargs=-1)
-@click.option("--base", metavar="REV", help="Take the change from the merge base with REV.")
+@change_options
 @options.depth(0)
 @options.min_confidence
 @options.at
@@ -44,8 +45,10 @@ def command(
         from groundplan.cli.page import write_page
 
         write_page(session, asked)
-    else:
-        emit(session.ask(asked), output_format, comment if is_drawn else _render)
+        return
+    with explaining_branches(session, nodes):
+        answer = session.ask(asked)
+    emit(answer, output_format, comment if is_drawn else partial(_render, has_base_option=bool(base)))
 
 
 def _untested_rows(code: tuple[Untested, ...]) -> list[Row]:
@@ -59,19 +62,18 @@ def _untested_rows(code: tuple[Untested, ...]) -> list[Row]:
     ]
 
 
-def _render(answer: ImpactAnswer) -> Iterator[str]:
-    since = f" since {snapshot_name(answer.base)}" if answer.base else ""
+def _render(answer: ImpactAnswer, has_base_option: bool) -> Iterator[str]:
     if not (answer.changes_total or answer.total or answer.tests_total or answer.unknowns_total):
-        yield f"no code has changed{since}; name a node, or compare with a branch using --base"
+        yield nothing_changed(answer.base, has_base_option)
         return
     affected = found(answer.total, answer.unknowns_total, "affected node")
     tests = found(answer.tests_total, answer.unknowns_total, "test")
-    yield f"{count(answer.changes_total, 'change')}{since}: {affected}, {tests}"
+    yield f"{count(answer.changes_total, 'change')}{since(answer.base)}: {affected}, {tests}"
     yield from section("changed", change_rows(answer.changes), answer.changes_total)
     yield from section("affected", reached_rows(answer.affected), answer.total)
     yield from section("tests", reached_rows(answer.tests), answer.tests_total)
-    components = [(*_group_row(each), " ".join(each.owners)) for each in answer.components]
     yield from section("untested", _untested_rows(answer.untested), answer.untested_total)
+    components = [(*_group_row(each), " ".join(each.owners)) for each in answer.components]
     yield from section("components", components, answer.components_total)
     yield from section("contracts", [*map(_group_row, answer.contracts)], answer.contracts_total)
     yield from section("owners", [*map(_group_row, answer.owners)], answer.owners_total)

@@ -4,9 +4,9 @@ import click
 
 from groundplan.cli import options
 from groundplan.cli.listing import section, table, unknown_lines
-from groundplan.cli.output import emit
+from groundplan.cli.output import emit, warn
 from groundplan.cli.session import Session
-from groundplan.gate.ledger import Ledger, ledger
+from groundplan.gate.ledger import MAIN_BRANCH, Ledger, has_unmerged_documents, ledger
 from groundplan.model.text import count, snapshot_name
 from groundplan.repository.git import Git
 
@@ -17,7 +17,11 @@ from groundplan.repository.git import Git
 @click.pass_obj
 def command(session: Session, at: str | None, output_format: str) -> None:
     """List the mandates, policies and documents in force."""
-    emit(ledger(Git(session.directory), at), output_format, _render)
+    git = Git(session.directory)
+    answer = ledger(git, at)
+    emit(answer, output_format, _render)
+    if at is None and has_unmerged_documents(git, answer):
+        warn(f"groundplan: HEAD has other documents, which count once they are on {MAIN_BRANCH}")
 
 
 def _render(answer: Ledger) -> Iterator[str]:

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 import click
 
 from groundplan.cli import options
+from groundplan.cli.changes import change_options, explaining_branches, nothing_changed, since
 from groundplan.cli.listing import Row, table, unknown_lines
 from groundplan.cli.output import emit, warn
 from groundplan.cli.session import Session
-from groundplan.model.text import certainty, count, found, place, short, snapshot_name
+from groundplan.model.text import certainty, count, found, place, short
 from groundplan.queries.selection.arguments import Runner
 from groundplan.queries.selection.question import Tests, TestsAnswer
 from groundplan.queries.selection.selection import Reason, SelectedTest
 
 
 @click.command("tests", epilog=options.NODE_FORMS)
-@click.argument("nodes", metavar="[NODE]...", nargs=-1)
-@click.option("--base", metavar="REV", help="Take the change from the merge base with REV.")
+@change_options
 @click.option(
     "--runner",
     type=click.Choice([runner.value for runner in Runner]),
@@ -40,30 +40,31 @@ def command(
     widened, and says so.
     """
     named = tuple(map(session.node_name, nodes))
-    answer = session.ask(Tests(named, base, at, Runner(runner) if runner else None, limit, session.folder))
+    asked = Tests(named, base, at, Runner(runner) if runner else None, limit, session.folder)
+    with explaining_branches(session, nodes):
+        answer = session.ask(asked)
+    headline = _headline(answer, has_base_option=bool(base))
     if runner and output_format == "text":
-        warn(_headline(answer), *([answer.left_out.reason] if answer.left_out else ()))
-    emit(answer, output_format, _render_arguments if runner else _render)
+        warn(headline, *([answer.left_out.reason] if answer.left_out else ()))
+    emit(answer, output_format, _render_arguments if runner else lambda _: [headline, *_lines(answer)])
 
 
 def _render_arguments(answer: TestsAnswer) -> Iterator[str]:
     return map(shlex.quote, answer.arguments or ())
 
 
-def _render(answer: TestsAnswer) -> Iterator[str]:
-    yield _headline(answer)
+def _lines(answer: TestsAnswer) -> Iterator[str]:
     yield from table([_row(test) for test in answer.tests], answer.total)
     yield from unknown_lines(answer.unknowns, answer.unknowns_total)
 
 
-def _headline(answer: TestsAnswer) -> str:
-    since = f" since {snapshot_name(answer.base)}" if answer.base else ""
+def _headline(answer: TestsAnswer, has_base_option: bool) -> str:
     if not (answer.changes_total or answer.total or answer.unknowns_total):
-        return f"no code has changed{since}; name a node, or compare with a branch using --base"
+        return nothing_changed(answer.base, has_base_option)
     tests = found(answer.total, answer.unknowns_total, "test")
     widened = f", widened by {answer.widened_total:,} for what is unknown" if answer.widened_total else ""
     spared = f"; coverage rules out {answer.spared_total:,} more" if answer.spared_total else ""
-    return f"{count(answer.changes_total, 'change')}{since}: {tests}{widened}{spared}"
+    return f"{count(answer.changes_total, 'change')}{since(answer.base)}: {tests}{widened}{spared}"
 
 
 def _row(test: SelectedTest) -> Row:

@@ -15,9 +15,9 @@ from groundplan.gate.approvals.inbox import Changes
 from groundplan.gate.approvals.items import Item, Party, Ruling, State
 from groundplan.gate.approvals.policies import Policies
 from groundplan.gate.approvals.requests import inbox_of
-from groundplan.gate.change import clone_of
+from groundplan.gate.change import base_of, clone_of
 from groundplan.gate.files import Shape, Text, converted
-from groundplan.gate.ledger import Documents
+from groundplan.gate.ledger import MAIN_BRANCH, Documents
 from groundplan.gate.mandate import Argument, Command, Mandate
 from groundplan.gate.patterns import refuse_bad_patterns
 from groundplan.graph.observations.store import NOT_COPIED, Records
@@ -86,9 +86,10 @@ def attach(workspace: Workspace, terms: Terms, by: Party, *, any_judge: bool) ->
     if listed := terms.command or (None if any_judge else terms.judge):
         Policies(workspace, terms.base).refuse_unlisted(listed)
     if terms.mandate:
-        found = Documents(CommitFiles(git, base_of(git, terms))).mandate(terms.mandate)
+        found = Documents(CommitFiles(git, base_commit(git, terms))).mandate(terms.mandate)
         if not isinstance(found, Mandate):
-            raise InputError(f"the mandate {terms.mandate} is not in force, as {found.reason}")
+            base = terms.base or MAIN_BRANCH
+            raise InputError(f"on {base}, the mandate {terms.mandate} is not in force, as {found.reason}")
     clone = _clone_id(git) or _new_clone_id(git)
 
     def work(changes: Changes) -> Attachment:
@@ -157,8 +158,8 @@ def update(changes: Changes, git: Git, new: Attachment) -> bool:
     return False
 
 
-def base_of(git: Git, terms: Terms) -> str:
-    base = git.commit_id(terms.base) if terms.base else git.default_tip()
+def base_commit(git: Git, terms: Terms) -> str:
+    base = base_of(git, terms.base)
     if base is None:
         raise InputError("there is no origin/HEAD, main or master here; name the base branch with --base")
     return base

@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 
 from groundplan.gate.approvals.items import OWN_PREFIX, Call, Party, Ruling
 from groundplan.gate.calls.tools import EDITORS, SHELL
+from groundplan.gate.change import base_of
 from groundplan.gate.files import File, Shape, Text, from_toml
-from groundplan.gate.ledger import Documents, id_of
+from groundplan.gate.ledger import MAIN_BRANCH, Documents, id_of
 from groundplan.gate.mandate import Command, Mandate, Names, mandate_path
 from groundplan.gate.patterns import OWN_FOLDER, PathSet, refuse_bad_patterns
 from groundplan.gate.scope import outside_of
@@ -72,8 +73,9 @@ class Policies:
         self._workspace = workspace
         self._policies: dict[str, Policy] = {}
         self.problems: list[str] = []
+        self._base = base or MAIN_BRANCH
         git = workspace.git
-        commit = git and (git.commit_id(base) if base else git.default_tip())
+        commit = git and base_of(git, base)
         if not (git and commit):
             return
         self._documents = documents = Documents(CommitFiles(git, commit))
@@ -88,8 +90,8 @@ class Policies:
     def refuse_unlisted(self, command: Sequence[str]) -> None:
         if not any(tuple(command) in policy.gate_commands for policy in self._policies.values()):
             raise InputError(
-                f"`{shlex.join(command)}` is not among the `gate_commands` of {APPROVALS}/*.toml on the base"
-                + "".join(f"; {problem}" for problem in self.problems)
+                f"`{shlex.join(command)}` is not among the `gate_commands` of {APPROVALS}/*.toml "
+                f"on {self._base}{''.join(f'; {problem}' for problem in self.problems)}"
             )
 
     def ruling(self, call: Call) -> Ruling | None:

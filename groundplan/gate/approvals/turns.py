@@ -7,7 +7,14 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from groundplan.gate.approvals.attachments import Attachment, Standing, Terms, attachments, base_of, update
+from groundplan.gate.approvals.attachments import (
+    Attachment,
+    Standing,
+    Terms,
+    attachments,
+    base_commit,
+    update,
+)
 from groundplan.gate.approvals.events import EventKind
 from groundplan.gate.approvals.inbox import GROUNDPLAN, Changes
 from groundplan.gate.approvals.items import Call, Party
@@ -89,7 +96,7 @@ def _fire(workspace: Workspace, git: Git, policy: Attachment, agent: Party) -> t
 
 def _check(workspace: Workspace, git: Git, terms: Terms, content: Content) -> _Checked:
     if terms.mandate:
-        return _mandate(workspace, terms.mandate, base_of(git, terms), trial_commit(git, content))
+        return _mandate(workspace, terms.mandate, base_commit(git, terms), trial_commit(git, content))
     root, command = Path(git.command.directory), terms.command or terms.judge or ()
     if terms.command:
         Policies(workspace, terms.base).refuse_unlisted(command)
