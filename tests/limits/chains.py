@@ -95,13 +95,6 @@ def go_elided_types(n):
     return go(f"type goal struct{{ F int }}\nvar x = {'[]' * n}goal{'{' * n}\n{{F: 1}}, // HERE\n{'}' * n}")
 
 
-def go_type_depth(n):
-    deep = "[]" * n
-    return go(
-        f"type I interface{{ Goal({deep}int) }}\ntype B struct{{}}\nfunc (B) Goal({deep}string) {{}} // HERE"
-    )
-
-
 def go_elements(n):
     names = '"/users/me", ' * n
     return go_client(f'for _, p := range []string{{{names}}} {{\nhttp.Get("http://users" + p) // HERE\n}}')

@@ -123,7 +123,6 @@ def test_a_long_chain_of_wrappers_is_followed(repo, chain, length, target):
     ("chain", "within", "past", "looser"),
     [
         (chains.tuple_places, 8, 9, METHOD),
-        (chains.go_type_depth, 12, 13, "a.go#I.Goal"),
     ],
     ids=named,
 )

@@ -91,3 +91,45 @@ func (B) Name() {}
 type Both struct{ A; B }  // overrides: nothing
 func (Both) Name() {}  // overrides: nothing
 """)  # fmt: skip
+
+
+def test_an_alias_among_many_interfaces_is_followed_or_admitted(repo):
+    files = {
+        f"p{n}/a.go": f"package p{n}\ntype K{n} int\ntype I interface{{ Get(K{n}) }}\n"
+        for n in range(MAX_FILES_COMPARED + 1)
+    }
+    own = 'package m\nimport "m/p3"\ntype Key = p3.K3\ntype T int\nfunc (T) Get(Key) {}\n'
+    own += "type J interface{ Get(Key) }\n"
+    built = Built(repo, files | {"go.mod": "module m\n", "a.go": own})
+    assert built.targets("overrides", "a.go#T.Get") == {"p3/a.go#I.Get", "a.go#J.Get"}
+    assert [(path, gap.name, gap.line) for path, gap in built.gaps] == [("a.go", "Get", 6)]
+
+
+def test_signatures_are_compared_to_any_depth(repo):
+    deep = "[]" * 60
+    doubled = "\n".join(f"type A{n + 1} = map[*A{n}]A{n}" for n in range(35))
+    nested = "func(a, b " * 25 + "int" + ")" * 25
+    check_edges(repo, f"""// file: a.go
+package m
+type A0 = int
+{doubled}
+type Loop = []Loop
+type I interface{{ Get({deep}int, A35, {nested}, Loop) }}
+type Same int
+func (Same) Get({deep}A0, map[*A34]A34, {nested}, Loop) {{}} // overrides: #I.Get
+type Other int
+func (Other) Get({deep}string, A35, {nested}, Loop) {{}} // overrides: nothing
+""")  # fmt: skip
+
+
+def test_a_member_past_the_last_embedded_type_that_is_read_is_an_unknown(repo):
+    chain = "\n".join(f"type T{n + 1} struct{{ T{n} }}" for n in range(201))
+    check_edges(repo, f"""// file: a.go
+package m
+import "bytes"
+type T0 struct{{}}
+func (T0) Goal() {{}}
+{chain}
+type Top struct{{ bytes.Buffer; T201 }}
+func f(top Top) {{ top.Goal() }} // unknown: Goal
+""")  # fmt: skip

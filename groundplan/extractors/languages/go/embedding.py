@@ -47,7 +47,7 @@ class Embedding(Hierarchy):
             level = tuple(dict.fromkeys(value for value in inner if (value.path, value.name) not in seen))
             seen.update((value.path, value.name) for value in level)
             levels.append(level)
-        return tuple(levels)
+        return (*levels, UNKNOWN) if level else tuple(levels)
 
     def _within(self, outer: Value) -> Iterator[Value]:
         for shape in self._go.underlying(outer):

@@ -7,7 +7,7 @@ Types and values share the expression table, because the grammar cannot always t
 struct literal holds is an `Op.CALL` of its type, with the fields as keywords.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from groundplan.extractors.languages.shared.facts import Expression, Flag, Op, Signature
@@ -83,13 +83,19 @@ def requirement_announcement(method: str, signature: Signature, types: str = "")
     return f"go requires {method}/{len(signature.values)} {types}"
 
 
-def written_types(table: Sequence[Expression], signature: Signature) -> str:
-    """The last name in each parameter's type and in the first result's, without its package."""
-    names = []
+def named_types(table: Sequence[Expression], signature: Signature) -> Iterator[int]:
+    """The name within each parameter's type and the first result's, as `T` is within `[]*T`."""
     for number in (*signature.values, signature.result):
-        op, operands, text = table[number]
-        while operands and op not in (Op.MEMBER, Op.CALLABLE, Op.TYPE_VARIABLE):
-            op, operands, text = table[operands[0]]
+        while table[number][1] and table[number][0] not in (Op.MEMBER, Op.CALLABLE, Op.TYPE_VARIABLE):
+            number = table[number][1][0]
+        yield number
+
+
+def written_types(table: Sequence[Expression], signature: Signature) -> str:
+    """The named types, without their packages."""
+    names = []
+    for number in named_types(table, signature):
+        op, _, text = table[number]
         names.append("" if op == GoOp.UNNAMED_TYPE else SYNONYMS.get(text, text))
     return f"({','.join(names)})"
 

@@ -12,7 +12,7 @@ from groundplan.extractors.languages.go.facts import (
 from groundplan.extractors.languages.go.inference import GoInference
 from groundplan.extractors.languages.go.satisfaction import Satisfaction
 from groundplan.extractors.languages.shared.declarations import Frame
-from groundplan.extractors.languages.shared.facts import Import, Op, Symbol, Use, member_announcement
+from groundplan.extractors.languages.shared.facts import Flag, Import, Op, Symbol, Use, member_announcement
 from groundplan.extractors.languages.shared.fingerprints import fingerprint_of
 from groundplan.extractors.languages.shared.paths import folder_of
 from groundplan.extractors.languages.shared.resolver import Outcome, Resolver, SourceFile
@@ -76,6 +76,8 @@ class GoResolver(Resolver[GoInference]):
             declaration = file.facts.declarations[symbol.qualified_name]
             if symbol.kind is NodeKind.CLASS and (declaration.bases or declaration.value):
                 self._add_promoted_overrides(file, symbol)
+            elif symbol.kind is NodeKind.METHOD and declaration.flags & Flag.NEVER_OVERRIDES:
+                self._admit_missed_overrides(file, symbol)
 
     def add_imports(self, file: SourceFile) -> None:
         for statement in file.body.imports:
@@ -162,6 +164,12 @@ class GoResolver(Resolver[GoInference]):
                     file.out.add_edge(
                         EdgeKind.OVERRIDES, _id(method), _id(required), required.method, symbol.line
                     )
+
+    def _admit_missed_overrides(self, file: SourceFile, symbol: Symbol) -> None:
+        required = Value(Kind.FUNCTION, file.path, symbol.qualified_name)
+        if self._satisfaction.may_be_missed(required, file.facts):
+            reason = f"`{symbol.name}` is written with an alias, so its implementations may not all be found"
+            file.out.add_gap(_id(required), symbol.name, reason, symbol.line)
 
     def _add_specs(self, file: SourceFile, test: Symbol) -> None:
         """Ginkgo's specs are the code of their files, and one test of the package runs them all."""

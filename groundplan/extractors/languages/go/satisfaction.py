@@ -16,19 +16,22 @@ from groundplan.extractors.languages.go.facts import (
     GoOp,
     is_exported,
     is_test_file,
+    named_types,
     requirement_announcement,
     written_types,
 )
 from groundplan.extractors.languages.go.inference import GoInference
 from groundplan.extractors.languages.shared.declarations import Frame
-from groundplan.extractors.languages.shared.facts import Op, methods_key
+from groundplan.extractors.languages.shared.facts import CodeFacts, Op, methods_key
+from groundplan.extractors.languages.shared.fingerprints import fingerprint_of
 from groundplan.extractors.languages.shared.paths import folder_of
 from groundplan.extractors.languages.shared.values import Kind, Value, Values
 from groundplan.model.confidence import Method
 
 # Where more files than this require a method's name, only those that spell its types alike are compared.
 MAX_FILES_COMPARED = 24
-_MAX_TYPE_DEPTH = 12
+# Aliases can double a type's spelling at each step, so the second half of a longer one is hashed.
+_SPELLED_OUT = 2000
 _UNKNOWN_TYPE = "!"
 
 
@@ -65,6 +68,22 @@ class Satisfaction:
                         v for v in found if v.kind == Kind.FUNCTION and v.name == f"{holder.name}.{name}"
                     )
 
+    def may_be_missed(self, required: Value, facts: CodeFacts) -> bool:
+        """Whether methods that answer for an interface's may not find it, as they spell a type otherwise."""
+        key = requirement_announcement(_last(required.name), facts.signatures[required.name][0])
+        return (
+            self._renames_a_type(required, facts)
+            and len(self._inference.project.announcers(key)) > MAX_FILES_COMPARED
+        )
+
+    def _renames_a_type(self, method: Value, facts: CodeFacts) -> bool:
+        inference, frame = self._inference, Frame(method.path, facts)
+        return any(
+            type_.kind == Kind.CLASS and _last(inference.instance(type_)[0].name) != _last(type_.name)
+            for number in named_types(facts.expressions, facts.signatures[method.name][0])
+            for type_ in inference.evaluate(frame, number)
+        )
+
     def _method_names(self, type_: Value) -> list[str]:
         key = methods_key(type_.name)
         paths = self._inference.packages.with_methods_of(type_)
@@ -77,7 +96,7 @@ class Satisfaction:
         name, signature = _last(method.name), facts.signatures[method.name][0]
         announcers = self._inference.project.announcers
         keys = [requirement_announcement(name, signature)]
-        if len(announcers(keys[0])) > MAX_FILES_COMPARED:
+        if len(announcers(keys[0])) > MAX_FILES_COMPARED and not self._renames_a_type(method, facts):
             spellings = written_types(facts.expressions, signature), ANY_TYPES
             keys = [requirement_announcement(name, signature, types) for types in spellings]
         for key in keys:
@@ -159,29 +178,37 @@ class Satisfaction:
         frame, signature = Frame(path, facts), facts.signatures[name][0]
         _, operands, text = facts.expressions[signature.result]
         results = operands if text == TUPLE else (signature.result,)
+        spelled: dict[int, str] = {}
         return (
-            *(self._identity(frame, value, 0) for value in signature.values),
+            *(self._identity(frame, value, spelled) for value in signature.values),
             "..." if signature.variadic else "",
-            *(self._identity(frame, value, 0) for value in results),
+            *(self._identity(frame, value, spelled) for value in results),
         )
 
-    def _identity(self, frame: Frame, number: int, depth: int) -> str:
-        """Equal for identical types, however they are spelled."""
+    def _identity(self, frame: Frame, number: int, spelled: dict[int, str]) -> str:
+        """Equal for identical types, however they are written. `spelled` holds those of the frame so far."""
+        if number not in spelled:
+            text = self._spelling(frame, number, spelled)
+            if len(text) > _SPELLED_OUT:
+                start, rest = text[: _SPELLED_OUT // 2], text[_SPELLED_OUT // 2 :]
+                text = start + (ANY_TYPES if ANY_TYPES in rest else str(fingerprint_of(rest)))
+            spelled[number] = text
+        return spelled[number]
+
+    def _spelling(self, frame: Frame, number: int, spelled: dict[int, str]) -> str:
         op, operands, text = frame.expressions[number]
-        if depth > _MAX_TYPE_DEPTH:
-            return _UNKNOWN_TYPE
         if op in (Op.NAME, Op.MEMBER, Op.SYMBOL):
-            return self._named(self._inference.evaluate(frame, number)[0], text, depth)
+            return self._named(self._inference.evaluate(frame, number)[0], text)
         if op in (Op.INSTANCE, Op.FIRST_KNOWN):
-            return self._identity(frame, operands[0], depth)
+            return self._identity(frame, operands[0], spelled)
         if op == Op.TYPE_VARIABLE:
             return ANY_TYPES
         if op == GoOp.UNNAMED_TYPE:
             return _last(text).rstrip("0123456789")
-        parts = ",".join([self._identity(frame, operand, depth + 1) for operand in operands])
+        parts = ",".join([self._identity(frame, operand, spelled) for operand in operands])
         return f"{op}{text}({parts})" if parts else text
 
-    def _named(self, type_: Value, written: str, depth: int) -> str:
+    def _named(self, type_: Value, written: str) -> str:
         if type_.kind == Kind.TYPE_VARIABLE:
             return ANY_TYPES
         if type_.kind == Kind.EXTERNAL:
@@ -189,10 +216,13 @@ class Satisfaction:
         facts = self._declarations.offering(type_.path, type_.name) if type_.kind == Kind.CLASS else None
         if facts is None:
             return _UNKNOWN_TYPE + written
-        declaration = facts.declarations[type_.name]
-        if declaration.flags & GoFlag.ALIAS:
-            return self._identity(Frame(type_.path, facts), declaration.value, depth + 1)
+        if facts.declarations[type_.name].flags & GoFlag.ALIAS:
+            return self._remember(self._aliased, type_.path, type_.name, otherwise=_UNKNOWN_TYPE + written)
         return f"{folder_of(type_.path)}#{type_.name}"
+
+    def _aliased(self, path: str, name: str) -> str:
+        facts = self._declarations.offering(path, name)
+        return self._identity(Frame(path, facts), facts.declarations[name].value, {}) if facts else ""
 
 
 def _fits(has: str, wants: str) -> bool:
