@@ -248,3 +248,25 @@ def test_an_argument_may_convert_and_an_outside_receiver_may_have_its_own_method
         built.confidence("calls", f"A.cs#Use.{m}", "A.cs#Readers.Column") for m in ("Sure", "Unsure")
     )
     assert sure > unsure > 0.5
+
+
+def test_alternatives_have_the_type_that_they_share(repo):
+    check_edges(
+        repo,
+        """
+        // file: Use.cs
+        class Shape { public virtual void Draw() {} }
+        class Dot : Shape { public override void Draw() {} }
+        class Use {
+            void F(bool on, Dot dot, Shape shape) {
+                (on ? dot : shape).Draw(); // calls: #Shape.Draw
+                (dot ?? shape).Draw(); // calls: #Shape.Draw
+                (dot ?? throw null).Draw(); // calls: #Dot.Draw
+                foreach (var each in new[] { dot, dot, dot, shape }) each.Draw(); // calls: #Shape.Draw
+        #if DEBUG
+                dot.Draw(); // calls: #Dot.Draw
+        #endif
+            }
+        }
+    """,
+    )

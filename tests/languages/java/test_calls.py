@@ -229,3 +229,34 @@ def test_receivers_come_through_wildcards_parentheses_and_common_libraries(repo)
             }
         }
     """)  # fmt: skip
+
+
+def test_alternatives_have_the_type_that_they_share(repo):
+    check_edges(
+        repo,
+        """
+        // file: Use.java
+        import java.util.*;
+        interface Shape { void draw(); }
+        class Dot implements Shape { public void draw() {} }
+        class Box implements Shape { public void draw() {} }
+        class Fault extends Exception { void log() {} }
+        class Late extends Fault { void log() {} }
+        class Lost extends Fault { void log() {} }
+        class Use {
+            <T> T pick(T first, T second) { return first; }
+            void f(boolean on, int n, Dot dot, Box box, Shape shape) {
+                (on ? dot : box).draw(); // calls: #Shape.draw
+                (on ? dot : shape).draw(); // calls: #Shape.draw
+                (on ? null : dot).draw(); // calls: #Dot.draw
+                (on ? dot : new Dot()).draw(); // calls: #Dot.draw, #Dot
+                var last = switch (n) { case 1 -> dot; case 2 -> dot; case 3 -> dot; default -> box; };
+                last.draw(); // calls: #Shape.draw
+                List.of(dot, box).forEach(each -> each.draw()); // calls: #Shape.draw
+                var picked = pick(dot, box);
+                picked.draw(); // calls: #Shape.draw
+                try {} catch (Late | Lost fault) { fault.log(); } // calls: #Fault.log
+            }
+        }
+    """,
+    )

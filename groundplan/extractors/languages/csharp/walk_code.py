@@ -213,7 +213,7 @@ class CodeWalker(TypeWalker):
 
     def _implicit_array(self, node: Node) -> int:
         elements = [value for listed in code_children(node) for value in self.values(listed)]
-        return self.add(Op.OBJECT, (self.either(elements[:3]),), ARRAY)
+        return self.add(Op.OBJECT, (self.either(elements),), ARRAY)
 
     def _anonymous_object(self, node: Node) -> int:
         names, values, name = [], [], ""
@@ -259,7 +259,7 @@ class CodeWalker(TypeWalker):
             ]
             results += filter(None, values[-1:])
         self.scope = outer
-        return self.either(results[:3])
+        return self.either(results)
 
     def _query(self, node: Node) -> int:
         outer = self.scope

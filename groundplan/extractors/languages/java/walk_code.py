@@ -259,7 +259,7 @@ class CodeWalker(DefinitionWalker):
         for case in body.named_children if body else ():
             self._subject = subject
             self.value(case)
-        result = self.either(self._yielded[:3])
+        result = self.either(self._yielded)
         self.scope, self._yielded = outer
         return result
 
@@ -322,7 +322,7 @@ class CodeWalker(DefinitionWalker):
     def _caught(self, node: Node) -> int:
         types = [t for child in node.named_children if child.type == "catch_type" for t in self.values(child)]
         if types and (name := node.child_by_field_name("name")):
-            self.scope.bindings[text_of(name)] = self.instance(types[0])
+            self.scope.bindings[text_of(name)] = self.either(list(map(self.instance, types)))
         return NOTHING_KNOWN
 
 

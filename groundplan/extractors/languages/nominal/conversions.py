@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from groundplan.extractors.languages.nominal.facts import ARRAY, NominalFlag
-from groundplan.extractors.languages.shared.values import Kind, Value, Values, argument, is_known
+from groundplan.extractors.languages.shared.values import (
+    UNKNOWN,
+    Kind,
+    Value,
+    Values,
+    argument,
+    found_by,
+    is_known,
+)
 
 if TYPE_CHECKING:
     from groundplan.extractors.languages.nominal.inference import NominalInference
@@ -73,6 +81,16 @@ class Conversions:
             return value
         supertypes = self._hierarchy.supertypes(value) if value.kind in _TYPED else ()
         return next((t for t in supertypes if (t.path, t.name) == (type_.path, type_.name)), None)
+
+    def shared(self, first: Values, second: Values) -> Values:
+        """The nearest type that an object of the repository shares with another value."""
+        own, other = first[0], self.typed(second[0])
+        if other.kind not in _TYPED or self.seen_as(other, own):
+            return first
+        for supertype in self._hierarchy.supertypes(own)[1:]:
+            if supertype.name and self.seen_as(other, supertype):
+                return found_by(self._inference.instance(supertype), own.method)
+        return first if self._inference.declarations.flags(own) & NominalFlag.CONVERTS else UNKNOWN
 
     def solve(self, declared: Values, given: Values, solved: dict[str, Values]) -> None:
         pattern, value = declared[0], given[0]

@@ -10,6 +10,8 @@ from typing import Final, NamedTuple
 from groundplan.extractors.languages.shared.facts import Flag
 
 ARRAY: Final = "[]"  # The name of an array's type.
+# The text of an `Op.FIRST_KNOWN` of alternatives, which has the type that they share.
+EITHER: Final = "either"
 
 
 class NominalOp:

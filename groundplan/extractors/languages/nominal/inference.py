@@ -6,6 +6,7 @@ from collections.abc import Callable
 from groundplan.extractors.languages.nominal.conversions import BuiltIns, Conversions
 from groundplan.extractors.languages.nominal.facts import (
     ARRAY,
+    EITHER,
     NominalFlag,
     NominalOp,
     Place,
@@ -303,6 +304,13 @@ class NominalInference(Inference):
         shape = self.function_type(self.evaluate(frame, function_type)[0])
         found = argument(shape, place) if shape else UNKNOWN
         return found_by(found, Method.INFERRED)
+
+    def _first_known(self, frame: Frame, operands: tuple[int, ...], text: str) -> Values:
+        found = super()._first_known(frame, operands, text)
+        for operand in operands if text == EITHER else ():
+            if found[0].kind == Kind.INSTANCE:
+                found = self.conversions.shared(found, self.evaluate(frame, operand))
+        return found
 
     def _arithmetic(self, frame: Frame, operands: tuple[int, ...], text: str) -> Values:
         left, right = (self.conversions.typed(self.evaluate(frame, operand)[0]) for operand in operands)

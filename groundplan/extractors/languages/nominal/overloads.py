@@ -282,16 +282,22 @@ class Overloads(Calls):
 
     def _solve(self, function: Value, candidate: Candidate, given: Given) -> dict[str, Values]:
         solved = {str(place): type_ for place, type_ in enumerate(given.types)} | self._of_receiver(function)
-        if given.leading or given.arguments.numbers:
-            for slot, declared in enumerate(self._declared(candidate, given)):
-                if _has_unsolved(declared, solved):
-                    lead = len(given.leading)
-                    value = given.leading[slot] if slot < lead else self._written(given, slot - lead)
-                    self._conversions.solve(declared, value, solved)
+        learned = set()  # Variables that a value was passed as. The next such value may widen them.
+        for slot, declared in enumerate(self._declared(candidate, given)):
+            variable = declared[0].name if declared[0].kind == Kind.TYPE_VARIABLE else ""
+            if _has_unsolved(declared, solved):
+                self._conversions.solve(declared, self._value_at(given, slot), solved)
+                learned.add(variable)
+            elif variable and variable in learned and solved[variable][0].kind == Kind.INSTANCE:
+                solved[variable] = self._conversions.shared(solved[variable], self._value_at(given, slot))
         return solved
 
-    def _written(self, given: Given, position: int) -> Values:
-        return self.given(Arguments(given.arguments.frame, given.arguments.numbers), position)
+    def _value_at(self, given: Given, slot: int) -> Values:
+        if slot < len(given.leading):
+            return given.leading[slot]
+        return self.given(
+            Arguments(given.arguments.frame, given.arguments.numbers), slot - len(given.leading)
+        )
 
     def _passes(self, declared: Values) -> object:
         """What a lambda passed as this type would receive."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from tree_sitter import Node
 
-from groundplan.extractors.languages.nominal.facts import ARRAY, NominalOp, Place
+from groundplan.extractors.languages.nominal.facts import ARRAY, EITHER, NominalOp, Place
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
 from groundplan.extractors.languages.shared.walker import Walker, text_of
@@ -97,10 +97,10 @@ class ExpressionWalker(Walker):
         return self.either([self.value_as(branch, expected) for branch in branches])
 
     def either(self, options: Sequence[int]) -> int:
-        """The branches share one type, so the first that is known tells it. Each string is kept."""
+        """Alternatives have the type that they share. Each string is kept."""
         if len(options) < 2 or all(self.expressions[option][0] in _TEXTS for option in options):
             return self.recorder.union(options)
-        return self.add(Op.FIRST_KNOWN, tuple(options))
+        return self.add(Op.FIRST_KNOWN, tuple(dict.fromkeys(options)), EITHER)
 
     # Names and variables.
 
@@ -294,7 +294,7 @@ class ExpressionWalker(Walker):
             inferred = expected and self.add(NominalOp.PARAMETER, (expected,), str(position))
             self.scope.bindings[name] = inferred if declared is None else declared
         value = NOTHING_KNOWN if body is None else self.value_as(body, self.result)
-        result = value or self.either(self._returned[:3])
+        result = value or self.either(self._returned)
         self.catch_up()
         self.scope, self.result, self._returned = outer
         return self.add(Op.CALLABLE, (result, *written))
