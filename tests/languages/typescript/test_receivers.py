@@ -114,3 +114,97 @@ def test_a_commonjs_module_calls_its_own_exports(repo):
     require("./whole").added() // calls: whole.js#added
     require("./whole").first() // calls: whole.js#first
     """)  # fmt: skip
+
+
+def test_the_rest_of_a_tuple_has_places_of_its_own(repo):
+    check_edges(
+        repo,
+        STORES
+        + """
+    // file: a.ts
+    import { Cache, Db } from "./stores"
+    function run(pair: [Db, Cache], led: [Db, ...Cache[]], ended: [...Db[], Cache], all: Db[]) {
+      const [, ...rest] = pair
+      rest[0].query() // calls: stores.ts#Cache.query
+      const [, ...others] = all
+      others[0].query() // calls: stores.ts#Db.query
+      led[0].query() // calls: stores.ts#Db.query
+      led[1].query() // calls: stores.ts#Cache.query
+      ended[1].query() // calls: stores.ts#Db.query, stores.ts#Cache.query
+    }
+    """,
+    )
+
+
+def test_built_ins_keep_all_that_they_are_given(repo):
+    check_edges(
+        repo,
+        STORES
+        + """
+    // file: a.js
+    import { Cache, Db } from "./stores"
+    const dbs = [new Db()], caches = [new Cache()]
+    for (const each of dbs.concat(caches)) each.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
+    for (const key of dbs.keys()) key.query() // not calls: stores.ts#Db.query
+    const merged = Object.assign({}, { size: 1 }, { store: new Cache() })
+    merged.store.query() // calls: stores.ts#Cache.query
+    """,
+    )
+
+
+def test_exclude_takes_its_part_out_of_a_union(repo):
+    check_edges(
+        repo,
+        STORES
+        + """
+    // file: a.ts
+    import { Cache, Db } from "./stores"
+    function run(store: Exclude<Db | Cache, Db>) {
+      store.query() // calls: stores.ts#Cache.query
+    }
+    """,
+    )
+
+
+def test_an_assignment_ends_what_a_test_has_shown(repo):
+    check_edges(
+        repo,
+        STORES
+        + """
+    // file: a.ts
+    import { Cache, Db } from "./stores"
+    function run(store: Db | Cache, holder: { store: Db | Cache }, other: Db | Cache, on: boolean) {
+      if (store instanceof Db) {
+        if (on) { store = other } else store.query() // calls: stores.ts#Db.query
+        store.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
+      }
+      if (store instanceof Db) {
+        if (on) { store = other; return }
+        store.query() // calls: stores.ts#Db.query
+      }
+      if (holder.store instanceof Db) {
+        holder.store = other
+        holder.store.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
+      }
+    }
+    """,
+    )
+
+
+def test_a_parameter_of_no_written_type_may_be_given_another(repo):
+    check_edges(
+        repo,
+        STORES
+        + """
+    // file: a.js
+    import { Cache, Db } from "./stores"
+    function run(store) {
+      store = new Cache()
+      store.query() // calls: stores.ts#Cache.query
+    }
+    [new Db()].forEach((store) => {
+      store = new Cache()
+      store.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
+    })
+    """,
+    )

@@ -129,8 +129,10 @@ class Configs:
             return
         for specifier in config.extends:
             base = self._extended(path, specifier)
-            if base in chain or len(applied) > MAX_CONFIGS:
+            if base in chain:
                 settings.problem = f"{path} extends {base}, in a cycle"
+            elif len(applied) > MAX_CONFIGS:
+                settings.problem = f"{chain[0]} extends more than {MAX_CONFIGS} configurations"
             elif base:
                 self._apply(settings, [*chain, base], applied)
             elif base is None:

@@ -28,6 +28,7 @@ class ScriptOp:
     RETURNING: Final = 115  # A function, then the type that its result is declared to have.
     TAGGED: Final = 116  # A value whose property `text` equals one of the other operands.
     NOT_TAGGED: Final = 117  # Likewise, where it equals none of them.
+    REST: Final = 118  # What is left of an array or a tuple from the position `text`.
 
 
 NARROWINGS: Final = (ScriptOp.NARROWED, ScriptOp.EXCLUDED, ScriptOp.TAGGED, ScriptOp.NOT_TAGGED)

@@ -79,6 +79,9 @@ class ScriptInference(Inference):
             ScriptOp.RETURNING: lambda frame, operands, _: tuple(
                 self.calls.returning(f, evaluate(frame, operands[1])) for f in evaluate(frame, operands[0])
             ),
+            ScriptOp.REST: lambda frame, operands, start: tuple(
+                library.rest_of(value, int(start)) for value in evaluate(frame, operands[0])
+            ),
             ScriptOp.NEW: self._new,
             ScriptOp.INSTANTIATED: self._instantiated,
             ScriptOp.AWAITED: lambda frame, operands, _: library.awaited(evaluate(frame, operands[0])),
@@ -197,26 +200,15 @@ class ScriptInference(Inference):
         return tuple(replace(method, receiver=instance) for method in found if method.kind == Kind.FUNCTION)
 
     def outside_call(self, callee: Value, arguments: Arguments) -> Values:
-        def given(place: int) -> Values:
-            return self.calls.given(arguments, place)
-
-        def returned(place: int) -> Values:
-            return merge([self.call(callback, NO_ARGUMENTS) for callback in given(place)])
-
-        def elements(place: int) -> Values:
-            return merge(map(self.element, given(place)))
-
-        def properties(place: int) -> Values:
-            return merge([self.index(value, NO_ARGUMENTS) for value in given(place)])
-
+        call = library.Call(self, arguments)
         known: Values = ()
         if callee.receiver:
-            known = library.method_result(callee.receiver, callee.name.rpartition(".")[2], given, returned)
+            known = library.method_result(callee.receiver, callee.name.rpartition(".")[2], call)
         elif callee.kind == Kind.EXTERNAL:
-            known = library.function_result(callee, given, returned, elements, properties)
+            known = library.function_result(callee, call)
         if not known and len(arguments.numbers) == 1 and callee.name.rpartition(".")[2] in library.INJECTORS:
             known = tuple(
-                [v for c in given(0) if c.kind == Kind.CLASS for v in self.construct(c, NO_ARGUMENTS)]
+                [v for c in call.given(0) if c.kind == Kind.CLASS for v in self.construct(c, NO_ARGUMENTS)]
             )
         if known:
             return found_by(known, Method.INFERRED)

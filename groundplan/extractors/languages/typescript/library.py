@@ -1,18 +1,22 @@
 """What the built-in containers, promises and React's hooks give back and pass to callbacks."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from groundplan.extractors.languages.shared.calls import NO_ARGUMENTS, Arguments
 from groundplan.extractors.languages.shared.values import (
     UNKNOWN,
     Kind,
     Value,
     Values,
     argument,
+    is_known,
     merge,
     outside_object,
+    with_arguments,
 )
 
-Given = Callable[[int], Values]
+if TYPE_CHECKING:
+    from groundplan.extractors.languages.typescript.inference import ScriptInference
 
 # Outside types by the built-in that they behave as.
 SAME_AS = {
@@ -37,7 +41,6 @@ LIKE_ARGUMENT = frozenset(
         "NonNullable",
         "Pick",
         "Omit",
-        "Exclude",
         "NoInfer",
         "react.PropsWithChildren",
     )
@@ -51,13 +54,39 @@ SELF_CONTAINED = frozenset(
 
 _SEQUENCES = ("Array", "tuple", "Set", "Generator")
 _ONE_ELEMENT = frozenset(("at", "find", "findLast", "pop", "shift"))
-_SAME_ELEMENTS = frozenset(
-    "filter slice splice sort reverse toSorted toReversed concat fill values keys".split()
-)
+_SAME_ELEMENTS = frozenset("filter slice splice sort reverse toSorted toReversed fill values keys".split())
 _VISITORS = frozenset("forEach map flatMap filter find findLast findIndex findLastIndex some every".split())
 _FIRST_ARGUMENT = frozenset(
     ("Object.freeze", "Object.seal", "structuredClone", "react.memo", "react.forwardRef", "react.useCallback")
 )
+
+
+class Call:
+    """The arguments of a call of outside code, each worked out only if it is asked for."""
+
+    def __init__(self, inference: "ScriptInference", arguments: Arguments) -> None:
+        self._inference = inference
+        self._arguments = arguments
+
+    def given(self, place: int) -> Values:
+        return self._inference.calls.given(self._arguments, place)
+
+    def all_given(self) -> Values:
+        return merge(map(self.given, range(len(self._arguments.numbers))))
+
+    def returned(self, place: int) -> Values:
+        """The result of a callback."""
+        return merge([self._inference.call(callback, NO_ARGUMENTS) for callback in self.given(place)])
+
+    def elements(self, place: int) -> Values:
+        return merge(map(self._inference.element, self.given(place)))
+
+    def properties(self, place: int) -> Values:
+        return merge([self._inference.index(value, NO_ARGUMENTS) for value in self.given(place)])
+
+
+def rest_of(value: Value, start: int) -> Value:
+    return with_arguments(value, value.arguments[start:]) if value.name == "tuple" else value
 
 
 def element_of(value: Value) -> Values:
@@ -74,10 +103,10 @@ def awaited(values: Values) -> Values:
     return merge([argument(v, 0) if v.kind == Kind.OBJECT and v.name == "Promise" else (v,) for v in values])
 
 
-def method_result(receiver: Value, method: str, given: Given, returned: Given) -> Values:
-    """`returned` gives the result of the callback at a position. Empty if nothing is known."""
+def method_result(receiver: Value, method: str, call: Call) -> Values:
+    """Empty if nothing is known."""
     if receiver.name in _SEQUENCES:
-        return _sequence_result(receiver, method, given, returned)
+        return _sequence_result(receiver, method, call)
     if receiver.name == "Map":
         if method in ("keys", "values"):
             return outside_object("Generator", argument(receiver, int(method == "values")))
@@ -85,25 +114,33 @@ def method_result(receiver: Value, method: str, given: Given, returned: Given) -
             argument(receiver, 1) if method == "get" else (receiver,) if method in ("set", "entries") else ()
         )
     if receiver.name == "Promise":
-        return outside_object("Promise", awaited(returned(0))) if method == "then" else (receiver,)
+        return outside_object("Promise", awaited(call.returned(0))) if method == "then" else (receiver,)
     return argument(receiver, 0) if receiver.name == "WeakRef" else ()
 
 
-def _sequence_result(receiver: Value, method: str, given: Given, returned: Given) -> Values:
+def _sequence_result(receiver: Value, method: str, call: Call) -> Values:
     if method in _ONE_ELEMENT:
         return element_of(receiver)
-    if method in _SAME_ELEMENTS:
+    if method == "keys" and receiver.name != "Set":
+        return outside_object("Array", outside_object("Number"))
+    if method == "concat" and is_known(added := _flattened(call.all_given())):
+        return outside_object("Array", merge((element_of(receiver), added)))
+    if method in _SAME_ELEMENTS or method == "concat":
         return outside_object("Array", element_of(receiver))
     if method == "map":
-        return outside_object("Array", returned(0))
+        return outside_object("Array", call.returned(0))
     if method in ("flatMap", "flat"):
-        nested = returned(0) if method == "flatMap" else element_of(receiver)
-        return outside_object("Array", merge([element_of(v) if v.name == "Array" else (v,) for v in nested]))
+        nested = call.returned(0) if method == "flatMap" else element_of(receiver)
+        return outside_object("Array", _flattened(nested))
     if method == "entries":
         return outside_object(
             "Array", outside_object("tuple", outside_object("Number"), element_of(receiver))
         )
-    return given(1) if method == "reduce" else outside_object("String") if method == "join" else ()
+    return call.given(1) if method == "reduce" else outside_object("String") if method == "join" else ()
+
+
+def _flattened(values: Values) -> Values:
+    return merge([element_of(value) if value.name in ("Array", "tuple") else (value,) for value in values])
 
 
 def callback_parameters(receiver: Value, method: str) -> tuple[Values, ...]:
@@ -119,50 +156,46 @@ def callback_parameters(receiver: Value, method: str) -> tuple[Values, ...]:
     return (argument(receiver, 0),) if receiver.name == "Promise" and method == "then" else ()
 
 
-def function_result(
-    callee: Value, given: Given, returned: Given, elements: Given, properties: Given
-) -> Values:
+def function_result(callee: Value, call: Call) -> Values:
     """Empty if nothing is known."""
     name = callee.name
     if name in _FIRST_ARGUMENT:
-        return given(0)
+        return call.given(0)
     if name.startswith("react."):
-        return _hook_result(callee, given, returned)
+        return _hook_result(callee, call)
     if name == "Array.from":
-        return outside_object("Array", elements(0) if given(1) == UNKNOWN else returned(1))
+        return outside_object("Array", call.elements(0) if call.given(1) == UNKNOWN else call.returned(1))
     if name == "Promise.resolve":
-        return outside_object("Promise", awaited(given(0)))
-    if name == "Promise.all" and (listed := given(0)[0]).name == "tuple":
+        return outside_object("Promise", awaited(call.given(0)))
+    if name == "Promise.all" and (listed := call.given(0)[0]).name == "tuple":
         return outside_object("Promise", outside_object("tuple", *map(awaited, listed.arguments)))
     if name == "Promise.all":
-        return outside_object("Promise", outside_object("Array", awaited(elements(0))))
+        return outside_object("Promise", outside_object("Array", awaited(call.elements(0))))
     if name == "Object.values":
-        return outside_object("Array", properties(0))
+        return outside_object("Array", call.properties(0))
     if name == "Object.entries":
-        return outside_object("Array", outside_object("tuple", outside_object("String"), properties(0)))
+        return outside_object("Array", outside_object("tuple", outside_object("String"), call.properties(0)))
     if name == "Object.keys":
         return outside_object("Array", outside_object("String"))
-    return (
-        merge([given(0), given(1)])
-        if name == "Object.assign"
-        else given(0)
-        if name == "Object.create"
-        else ()
-    )
+    if name == "Object.assign":
+        return call.all_given()
+    return call.given(0) if name == "Object.create" else ()
 
 
-def _hook_result(hook: Value, given: Given, returned: Given) -> Values:
+def _hook_result(hook: Value, call: Call) -> Values:
     name = hook.name.removeprefix("react.")
     if name == "useMemo":
-        return argument(hook, 0) if hook.arguments else returned(0)
+        return argument(hook, 0) if hook.arguments else call.returned(0)
     if name == "useContext":
-        return merge([argument(context, 0) if context.name == "Context" else UNKNOWN for context in given(0)])
+        return merge(
+            [argument(context, 0) if context.name == "Context" else UNKNOWN for context in call.given(0)]
+        )
     if name not in ("useState", "useRef", "createContext"):
         return ()
-    held = argument(hook, 0) if hook.arguments else given(0)
+    held = argument(hook, 0) if hook.arguments else call.given(0)
     if name == "useState":
         is_lazy = not hook.arguments and held[0].kind in (Kind.CALLABLE, Kind.FUNCTION)
         return outside_object(
-            "tuple", returned(0) if is_lazy else held, outside_object("react.useState()[1]")
+            "tuple", call.returned(0) if is_lazy else held, outside_object("react.useState()[1]")
         )
     return outside_object("Ref" if name == "useRef" else "Context", held)

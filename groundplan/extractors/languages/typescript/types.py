@@ -183,6 +183,9 @@ class Types:
         first = arguments[0] if arguments else UNKNOWN
         if name in library.LIKE_ARGUMENT:
             return first
+        if name == "Exclude":
+            excluded = arguments[1] if len(arguments) > 1 else ()
+            return tuple(v for v in first if not (v.path and self._is_one_of(v, excluded))) or first
         if name in library.COMPONENT_TYPES:
             return (with_arguments(Value(Kind.CALLABLE), [UNKNOWN, first]),)
         if name == "Awaited":

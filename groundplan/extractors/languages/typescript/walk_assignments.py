@@ -7,7 +7,6 @@ from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.walker import text_of
 from groundplan.extractors.languages.typescript.facts import (
     HAS_NAMED_EXPORTS,
-    NARROWINGS,
     WHOLE_MODULE,
     ScriptFlag,
     ScriptOp,
@@ -19,6 +18,7 @@ from groundplan.extractors.languages.typescript.walk_names import FUNCTIONS, Con
 from groundplan.model.graph import NodeKind
 
 _EXPORTS = ("exports", "module.exports")
+_UNTYPED_PARAMETERS = (Op.UNKNOWN, ScriptOp.PARAMETER)
 _GLOBAL_OBJECTS = frozenset(("globalThis", "global", "window"))
 
 
@@ -54,16 +54,18 @@ class AssignmentWalker(CallWalker):
         return self.within(node, Context(definition=definition, this=self.own_this(definition)))
 
     def assign(self, name: str, value: int) -> None:
-        target = self.scope.find(name)
-        if target is None:
+        scope = self.widen(name)
+        if scope is None:
             return
-        while self.expressions[target][0] in NARROWINGS:
-            target = self.scope.bindings[name] = self.expressions[target][1][0]
+        target = scope.bindings[name]
         variable = self.definition_of(target)
         if target in self.assigned:
             self.assigned[target].append(value)
         elif variable and not variable.flags & Flag.TYPED:
             variable.values += (value,)
+        elif value and self.expressions[target][0] in _UNTYPED_PARAMETERS:
+            local = scope.bindings[name] = self.new_local()
+            self.assigned[local] += target, value
 
     def note_call(self, node: Node, callee: int, arguments: list[Node], call: int) -> None:
         super().note_call(node, callee, arguments, call)
@@ -133,6 +135,7 @@ class AssignmentWalker(CallWalker):
         self.recorder.use(Use.READ, target, self.last_line(left))
         value = self._assigned_value(name, node, right, target, receiver)
         self.recorder.assign(target, value)
+        self.widen(target)
         op, _, class_name = self.expressions[receiver]
         if op in (Op.SELF, Op.SELF_CLASS):
             self._set_attribute(class_name, name, value, self.documented_type(node))

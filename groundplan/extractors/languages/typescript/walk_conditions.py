@@ -145,12 +145,24 @@ class ConditionWalker(ExpressionWalker):
 
     def _branches(self, node: Node, context: Context) -> tuple[Outcomes, int, int]:
         outcomes = self._tested(node, "condition")
-        first = self._given(outcomes.if_true, node.child_by_field_name("consequence"), context)
-        return (
-            outcomes,
-            first,
-            self._given(outcomes.if_false, node.child_by_field_name("alternative"), context),
-        )
+        first, assigned = self._branch(outcomes.if_true, node.child_by_field_name("consequence"), context)
+        second, others = self._branch(outcomes.if_false, node.child_by_field_name("alternative"), context)
+        for subject in assigned + others:
+            self.widen(subject)
+        return outcomes, first, second
+
+    def _branch(
+        self, tests: tuple[Test, ...], node: Node | None, context: Context
+    ) -> tuple[int, list[str | int]]:
+        """Its value, and what it assigns that the code after it sees. The other branch sees none of that."""
+        start = len(self.widened)
+        value = self._given(tests, node, context)
+        assigned = []
+        while len(self.widened) > start:
+            bindings, subject, narrowed = self.widened.pop()
+            bindings[subject] = narrowed
+            assigned.append(subject)
+        return value, [] if assigned and exits(node) else assigned
 
     def _ternary(self, node: Node) -> int:
         return self.recorder.union(self._branches(node, Context(self.context_of(node).expected))[1:])

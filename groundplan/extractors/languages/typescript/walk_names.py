@@ -5,9 +5,9 @@ from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
-from groundplan.extractors.languages.shared.scopes import Scope
+from groundplan.extractors.languages.shared.scopes import Bindings, Scope
 from groundplan.extractors.languages.shared.walker import MAX_DEPTH, Walker, code_children, text_of
-from groundplan.extractors.languages.typescript.facts import ScriptFlag, ScriptOp
+from groundplan.extractors.languages.typescript.facts import NARROWINGS, ScriptFlag, ScriptOp
 from groundplan.model.graph import NodeKind
 
 FUNCTIONS = frozenset(("arrow_function", "function_expression", "generator_function"))
@@ -49,6 +49,8 @@ class NameWalker(Walker):
         super().__init__(source, recorder)
         self.activation = Activation(self.module)
         self.assigned: dict[int, list[int]] = {}  # By the number of a LOCAL.
+        # What tests had shown until an assignment: the bindings that held it, its subject and its expression.
+        self.widened: list[tuple[Bindings, str | int, int]] = []
         self._contexts: dict[int, Context] = {}
         self._too_deep: list[tuple[Node, Scope, Activation, int]] = []
 
@@ -93,6 +95,19 @@ class NameWalker(Walker):
         number = len(self.expressions) - 1
         self.assigned[number] = []
         return number
+
+    def widen(self, subject: str | int) -> Scope | None:
+        """Forget what tests have shown of a variable or a property. Gives the scope of the variable."""
+        scope: Scope | None = self.scope
+        while scope is not None:
+            number = scope.bindings.get(subject)
+            if number is not None:
+                if self.expressions[number][0] not in NARROWINGS:
+                    return scope
+                self.widened.append((scope.bindings, subject, number))
+                del scope.bindings[subject]
+            scope = scope.outer
+        return None
 
     def symbol(self, definition: Definition) -> int:
         return self.add(Op.SYMBOL, (), definition.qualified_name)
@@ -175,7 +190,7 @@ class NameWalker(Walker):
             if part.type == ",":
                 position += 1
             elif part.type == "rest_pattern":
-                parts.append((part, array))
+                parts.append((part, self.add(ScriptOp.REST, (array,), str(position))))
             elif part.is_named and not part.is_extra:
                 parts.append((part, self.add(Op.ITEM, (array,), str(position))))
         return parts

@@ -164,11 +164,22 @@ class TypeWalker(NameWalker):
         return self.recorder.union(parts)
 
     def _tuple_type(self, node: Node) -> int:
-        items = [
-            self.field(item, "type") if item.type.endswith("_parameter") else self.value(item)
-            for item in code_children(node)
-        ]
+        parts = code_children(node)
+        items = [self._tuple_item(part) for part in parts]
+        for place, part in enumerate(parts[:-1]):
+            if self._is_rest(part):  # Any of the later types may stand at any of the later places.
+                items[place:] = [self.recorder.union(items[place:])] * (len(items) - place)
+                break
         return self.add(Op.OBJECT, tuple(items), "tuple")
+
+    def _tuple_item(self, node: Node) -> int:
+        if not node.type.endswith("_parameter"):
+            return self.value(node)
+        declared = self.field(node, "type")
+        return self.add(Op.ELEMENT, (declared,)) if self._is_rest(node) else declared
+
+    def _is_rest(self, item: Node) -> bool:
+        return text_of(item).startswith("...")
 
     def _object_type(self, node: Node) -> int:
         members = code_children(node)
