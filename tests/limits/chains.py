@@ -64,7 +64,7 @@ def lookups(n):
 
 def tuple_places(n):
     make = f"def make():\n    return {'1, ' * (n - 1)}A()"
-    return {"a.py": f"{CLASS}{make}\nx{', _' * (n - 1)} = make()\nx.goal()  # HERE"}
+    return {"a.py": f"{CLASS}{make}\n{'_, ' * (n - 1)}x = make()\nx.goal()  # HERE"}
 
 
 def condition_levels(n):
@@ -74,6 +74,10 @@ def condition_levels(n):
 def jsdoc_type(n):
     code = f"class A {{ goal() {{}} }}\n/** @param {{A{' ' * (n - 3)}}} x */\nfunction f(x) {{\n  x.goal(); // HERE\n}}"
     return {"a.js": code}
+
+
+def jsdoc_typedef(n):
+    return {"a.js": f"/** @typedef {{A{' ' * (n - 3)}}} B */\n" + jsdoc_type(3)["a.js"].replace("{A}", "{B}")}
 
 
 def extended_configurations(n):

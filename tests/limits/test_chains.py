@@ -35,8 +35,10 @@ def named(value):
         (chains.ancestors, 200, 201, METHOD, "goal"),
         (chains.expression_steps, 30, 61, METHOD, "goal"),
         (chains.lookups, 15, 16, "m0.py#goal", "goal"),
+        (chains.tuple_places, 12, 13, METHOD, "goal"),
         (chains.condition_levels, 20, 21, METHOD, "goal"),
         (chains.jsdoc_type, 500, 501, "a.js#A.goal", "goal"),
+        (chains.jsdoc_typedef, 500, 501, "a.js#A.goal", "goal"),
         (chains.extended_configurations, 200, 201, "b.ts#goal", "goal"),
         (chains.go_assignments, 8, 9, ME, "http:"),
         (chains.go_elements, 64, 65, ME, "http:"),
@@ -117,18 +119,6 @@ def test_past_its_limit_no_other_route_is_stated(repo, chain, within, past, targ
 )
 def test_a_long_chain_of_wrappers_is_followed(repo, chain, length, target):
     assert target in at_the_mark(repo, chain(length))[0]
-
-
-@pytest.mark.parametrize(
-    ("chain", "within", "past", "looser"),
-    [
-        (chains.tuple_places, 8, 9, METHOD),
-    ],
-    ids=named,
-)
-def test_past_its_limit_an_edge_is_less_exact(repo, chain, within, past, looser):
-    assert looser not in at_the_mark(repo, chain(within))[0]
-    assert looser in at_the_mark(repo, chain(past))[0]
 
 
 @pytest.mark.parametrize(("comments", "codes"), [(1, []), (19, []), (21, ["syntax-error"])])

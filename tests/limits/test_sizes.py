@@ -11,7 +11,6 @@ import pytest
 from groundplan import Dependents, Groundplan, InputError, Show
 from groundplan.extractors import uploads
 from groundplan.extractors.contracts.schemas import json_schema
-from groundplan.extractors.languages.go.constraints import can_hold
 from groundplan.gate.approvals.items import Call
 from groundplan.gate.approvals.reach import touched
 from groundplan.gate.freezing import freeze
@@ -82,10 +81,22 @@ def test_a_long_title_of_a_test_is_cut(repo):
 
 @pytest.mark.parametrize(
     ("within", "past"),
-    [(each("t@", 4, " && "), each("t@", 5, " && ")), ("a && " * 90 + "a", "a && " * 101 + "a")],
+    [(each("t@", 8, " && "), each("t@", 9, " && ")), ("t0 && " * 99 + "t0", "t0 && " * 100 + "t0")],
+    ids=["tags", "tokens"],
 )
-def test_a_long_build_constraint_counts_as_met(within, past):
-    assert (can_hold(within, "z && !z"), can_hold(past, "z && !z")) == (False, True)
+def test_a_long_build_constraint_is_a_diagnostic(repo, within, past):
+    others = each("u@", 7, " && ")
+    built = Built(
+        repo,
+        {
+            "a.go": f"//go:build {within}\n\npackage m\nfunc f() {{ g() }}\n",
+            "b.go": f"//go:build t0 && {others}\n\npackage m\nfunc g() {{}}\n",
+            "c.go": f"//go:build !t0 && {others}\n\npackage m\nfunc g() {{}}\n",
+            "d.go": f"//go:build {past}\n\npackage m\n",
+        },
+    )
+    assert built.targets("calls", "a.go#f") == {"b.go#g"}
+    assert [(d.path, d.code, d.hides_code) for d in built.diagnostics] == [("d.go", "build-constraint", True)]
 
 
 def test_too_much_from_a_pipe_is_refused(repo):

@@ -130,6 +130,20 @@ def test_properties_and_entities_that_expand_without_end_are_cut_short(repo):
     assert [d.path for d in Built(repo, SOURCES | files).diagnostics] == ["new/pom.xml"]
 
 
+@pytest.mark.parametrize(("depth", "length", "is_read"), [(8, 300, True), (9, 300, False), (8, 301, False)])
+def test_a_property_that_is_not_filled_in_leaves_an_unknown(repo, depth, length, is_read):
+    artifact = "guava".rjust(length, "-")
+    chain = "".join(f"<p{n}>${{p{n - 1}}}</p{n}>" for n in range(2, depth + 1))
+    properties = f"<properties><p1>{artifact}</p1>{chain}</properties>"
+    files = {
+        "pom.xml": pom("app", f"org.guava:${{p{depth}}}", more=properties),
+        "A.java": "import org.guava.B;",
+    }
+    built = Built(repo, files)
+    assert built.targets("imports", "A.java") == ({f"pkg:maven/org.guava/{artifact}"} if is_read else set())
+    assert ["pom.xml would have placed" in gap.reason for _, gap in built.gaps] == [True] * (not is_read)
+
+
 def test_maven_may_name_its_own_source_folders(repo):
     folders = "<build><sourceDirectory>code</sourceDirectory>"
     folders += "<testSourceDirectory>checks</testSourceDirectory></build>"

@@ -241,3 +241,25 @@ def test_a_base_configuration_whose_settings_come_too_late_leaves_unknowns(repo)
     built = Built(repo, files | {"main.ts": 'import "tax"'})
     assert built.targets("imports", "main.ts") == set()
     assert ["base.json" in gap.reason for _, gap in built.gaps] == [True]
+
+
+def test_references_are_followed_to_any_depth(repo):
+    link = '{"files": [], "references": [{"path": "%s"}]}'
+    files = {f"c/tsconfig.{n}.json": link % f"tsconfig.{n + 1}.json" for n in range(210)} | {
+        "tsconfig.json": link % "c/tsconfig.0.json",
+        "c/tsconfig.210.json": '{"include": [".."], "compilerOptions": {"paths": {"far": ["../b.ts"]}}}',
+        "a.ts": 'import "far";',
+        "b.ts": "",
+    }
+    assert Built(repo, files).targets("imports", "a.ts") == {"b.ts"}
+
+
+def test_a_referenced_configuration_that_is_not_read_leaves_unknowns(repo):
+    files = {
+        "tsconfig.json": '{"files": [], "references": [{"path": "app.json"}]}',
+        "app.json": "{" + " " * 8000 + '"compilerOptions": {"paths": {"far": ["./b.ts"]}}}',
+        "a.ts": 'import "far";',
+    }
+    built = Built(repo, files)
+    assert built.targets("imports", "a.ts", at_least=0) == set()
+    assert [gap.name for _, gap in built.gaps] == ["far"]

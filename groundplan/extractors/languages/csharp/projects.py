@@ -7,9 +7,10 @@ from typing import NamedTuple, cast
 
 from groundplan.extractors.languages.csharp.facts import STATIC
 from groundplan.extractors.languages.nominal.manifests import LinkedManifestExtractor, read_xml
-from groundplan.extractors.languages.nominal.types import Module, Tier, reachable
+from groundplan.extractors.languages.nominal.types import Module, Tier
 from groundplan.extractors.languages.shared.manifests import Manifest
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, name_of, upwards
+from groundplan.extractors.languages.shared.reach import reachable
 from groundplan.extractors.project import Project
 
 _ANNOUNCEMENT = "csharp project"

@@ -32,6 +32,7 @@ _NUMBERS = {"l": "long", "u": "uint", "f": "float", "d": "double", "m": "decimal
 
 
 class CodeWalker(TypeWalker):
+    surroundings = (*TypeWalker.surroundings, "_accessed")
     target_typed = frozenset(
         (
             *_FUNCTIONS,

@@ -74,13 +74,13 @@ class FileWalker(CodeWalker):
         for child in children:
             if child.type != "global_statement":
                 self.value(child)
-                self.catch_up()
         statements = [
             s for child in children if child.type == "global_statement" for s in child.named_children
         ]
         self.move_to(self.place._replace(namespace=""))
         self.scope.bindings["args"] = self.array_of(self.add(Op.OBJECT, (), "System.String"))
         self._statements(statements)
+        self.finish()
 
     def annotation_name(self, annotation: int) -> str:
         """xUnit is extended by subclassing its attributes, and those are named alike."""
@@ -102,7 +102,6 @@ class FileWalker(CodeWalker):
                 self.scope.bindings[function.name] = self.add(Op.SYMBOL, (), function.qualified_name)
         for node in statements:
             self.value(node)
-        self.catch_up()
 
     def _using(self, node: Node) -> int:
         keywords = {child.type for child in node.children if not child.is_named}

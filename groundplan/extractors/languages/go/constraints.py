@@ -1,9 +1,8 @@
 """Build constraints: which files can be part of one build."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import lru_cache
-from itertools import combinations
 
 from groundplan.extractors.languages.shared.paths import name_of
 
@@ -14,8 +13,8 @@ _ARCHITECTURES = frozenset(
     "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x sparc64 wasm".split()
 )
 _TOKEN = re.compile(r"[\w.]+|&&|\|\||[!()]")
-# Every combination of a project's own tags is tried, so longer constraints are taken to be satisfiable.
-_MAX_FREE_TAGS = 5
+# Every combination of the project's own tags in two files is tried.
+_MAX_FREE_TAGS = 8
 _MAX_TOKENS = 200
 
 
@@ -35,38 +34,50 @@ def constraint_of(path: str, written: str) -> str:
     return " && ".join(terms)
 
 
+def is_too_long(constraint: str) -> bool:
+    tokens = _TOKEN.findall(constraint)
+    return len(tokens) > _MAX_TOKENS or len(_free_tags(tokens)) > _MAX_FREE_TAGS
+
+
 @lru_cache(maxsize=4096)
 def can_hold(*constraints: str) -> bool:
     """Whether some build meets them all. By convention, none sets the tag `ignore`."""
     tokens = _TOKEN.findall(" && ".join(filter(None, constraints)))
-    tags = {token for token in tokens if token[0] not in "&|!()"}
-    free = sorted(tags - _ARCHITECTURES - {*_SYSTEMS, "unix", "ignore"})
-    if not tokens or len(free) > _MAX_FREE_TAGS or len(tokens) > _MAX_TOKENS:
-        return True
-    return any(
-        _either(tokens[::-1], {*_tags_of(system), architecture, *chosen})
+    free = _free_tags(tokens)
+    # A truth table of the free tags, in which each column is a number and each row is one of its bits.
+    true = (1 << 2 ** len(free)) - 1
+    columns = {tag: true // ((1 << 2**place) + 1) for place, tag in enumerate(free)}
+    return not tokens or any(
+        true & _either(tokens[::-1], columns | dict.fromkeys((*_tags_of(system), architecture), true))
         for system in _SYSTEMS
-        for architecture in ("", *tags & _ARCHITECTURES)
-        for count in range(len(free) + 1)
-        for chosen in combinations(free, count)
+        for architecture in ("", *_ARCHITECTURES.intersection(tokens))
     )
+
+
+def _free_tags(tokens: list[str]) -> set[str]:
+    return {token for token in tokens if token[0] not in "&|!()"} - {
+        *_ARCHITECTURES,
+        *_SYSTEMS,
+        "unix",
+        "ignore",
+    }
 
 
 def _tags_of(system: str) -> tuple[str, ...]:
     return system, _ALSO_COUNTS_AS.get(system, ""), "unix" if system in _UNIX else ""
 
 
-def _either(stack: list[str], tags: Collection[str]) -> bool:
-    """Take an expression off a stack of tokens, and say whether it holds."""
-    earlier, holds = False, _operand(stack, tags)
+def _either(stack: list[str], columns: Mapping[str, int]) -> int:
+    """Take an expression off a stack of tokens, and give the rows in which it holds."""
+    earlier, holds = 0, _operand(stack, columns)
     while stack and (operator := stack.pop()) != ")":
-        following = _operand(stack, tags)
-        earlier, holds = (earlier or holds, following) if operator == "||" else (earlier, holds and following)
-    return earlier or holds
+        following = _operand(stack, columns)
+        earlier, holds = (earlier | holds, following) if operator == "||" else (earlier, holds & following)
+    return earlier | holds
 
 
-def _operand(stack: list[str], tags: Collection[str]) -> bool:
+def _operand(stack: list[str], columns: Mapping[str, int]) -> int:
     token = stack.pop() if stack else "?"
     if token == "!":
-        return not _operand(stack, tags)
-    return _either(stack, tags) if token == "(" else token in tags
+        return ~_operand(stack, columns)
+    return _either(stack, columns) if token == "(" else columns.get(token, 0)

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from groundplan.extractors.languages.go.constraints import from_plus_build
+from groundplan.extractors.languages.go.constraints import from_plus_build, is_too_long
 from groundplan.extractors.languages.go.facts import (
     BUILD_CONSTRAINT,
     DOT_IMPORTS,
@@ -53,7 +53,8 @@ class FileWalker(StatementWalker):
         }
 
     def walk(self, root: Node) -> None:
-        self.statements(root)
+        self.children(root)
+        self.finish()
         self.list_requirements()
         definitions = self.recorder.definitions
         for name, definition in definitions.items():
@@ -87,7 +88,6 @@ class FileWalker(StatementWalker):
         for text, value in zip(texts, self.declared_values(repeated, len(texts)), strict=True):
             if text in variables:
                 variables[text].values += (value,)
-        self.catch_up()
         recorder.holders, self.inside = (), ""
 
     def _list_alias(self, alias: Definition) -> None:
@@ -103,7 +103,11 @@ class FileWalker(StatementWalker):
         self.recorder.lists[PACKAGE_NAME] = (self._package,)
         header = self.source[: node.start_byte].decode()
         written = _GO_BUILD.search(header)
-        if constraint := written[1] if written else from_plus_build(_PLUS_BUILD.findall(header)):
+        constraint = written[1] if written else from_plus_build(_PLUS_BUILD.findall(header))
+        if is_too_long(constraint):
+            message = "The build constraint is too long to read, so which builds have this file is unknown."
+            self.recorder.problems.append(("build-constraint", message, self.line(node)))
+        elif constraint:
             self.recorder.lists[BUILD_CONSTRAINT] = (constraint,)
         return NOTHING_KNOWN
 
@@ -157,7 +161,6 @@ class FileWalker(StatementWalker):
         definition.type_parameters = tuple(self.type_parameters(node, by_position=False))
         signature = self.function(node)
         definition.signatures = (signature,)
-        self.catch_up()
         self.scope, self.inside, self.recorder.owner = self.module, "", 0
         return signature
 

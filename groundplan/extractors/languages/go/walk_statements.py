@@ -29,7 +29,6 @@ class StatementWalker(ExpressionWalker):
         self._returned: list[int] = []
         self.handlers |= dict.fromkeys(_SCOPES, self._scoped)
         self.handlers |= {
-            "statement_list": self.statements,
             "func_literal": lambda node: self.add(GoOp.CLOSURE, (self.callable(self.closure(node)),)),
             "short_var_declaration": self._assignment,
             "assignment_statement": self._assignment,
@@ -40,12 +39,6 @@ class StatementWalker(ExpressionWalker):
             "var_spec": self._variables,
             "const_declaration": self._constants,
         }
-
-    def statements(self, node: Node) -> int:
-        for statement in node.named_children:
-            self.value(statement)
-            self.catch_up()
-        return NOTHING_KNOWN
 
     def function(self, node: Node, is_named: bool = True) -> Signature:
         """Parameters and the body's own variables share the current scope."""

@@ -22,15 +22,18 @@ from groundplan.extractors.languages.go.facts import (
     written_types,
 )
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Signature, Use
+from groundplan.extractors.languages.shared.nesting import NestingWalker
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
-from groundplan.extractors.languages.shared.walker import Walker, code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children, text_of
 from groundplan.model.graph import NodeKind
 
 _NAMES = ("identifier", "type_identifier")
 _EMBEDDABLE = ("type_identifier", "qualified_type", "generic_type")
 
 
-class TypeWalker(Walker):
+class TypeWalker(NestingWalker):
+    surroundings = ("scope", "inside")
+
     def __init__(self, source: bytes, recorder: Recorder) -> None:
         super().__init__(source, recorder)
         self.inside = ""  # The qualified name of the declaration being walked.

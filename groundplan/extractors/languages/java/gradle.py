@@ -10,8 +10,9 @@ from groundplan.extractors.languages.java.gradle_scripts import (
     Script,
     accessor,
 )
-from groundplan.extractors.languages.nominal.types import Module, reachable
+from groundplan.extractors.languages.nominal.types import Module
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, name_of, upwards
+from groundplan.extractors.languages.shared.reach import reachable
 from groundplan.extractors.project import Project
 
 BUILD_NAME = "build.gradle"

@@ -1,16 +1,16 @@
 """Maven projects: what a pom.xml says, and what it inherits from its parents."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple, cast
 from xml.etree.ElementTree import Element
 
 from msgspec import field
 
 from groundplan.extractors.languages.nominal.manifests import LinkedManifestExtractor, read_xml
-from groundplan.extractors.languages.nominal.types import Module, reachable
+from groundplan.extractors.languages.nominal.types import Module
 from groundplan.extractors.languages.shared.manifests import Manifest
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, shared_folders
+from groundplan.extractors.languages.shared.reach import reachable
 from groundplan.extractors.project import Project
 
 POM_NAME = "pom.xml"
@@ -125,13 +125,13 @@ class Maven:
                 "project.parent.groupId": own.parent[0],
                 "project.parent.artifactId": own.parent[1],
             }
-        fill = _filler(properties)
+        fill = _Filler(properties)
         return Effective(
             fill(own.group),
             tuple((fill(g), fill(a), passed) for pom in poms.values() for g, a, passed in pom.dependencies),
             fill(next((pom.sources for pom in poms.values() if pom.sources), "")),
             fill(next((pom.test_sources for pom in poms.values() if pom.test_sources), "")),
-            next((name for name, pom in poms.items() if pom.problem), ""),
+            next((name for name, pom in poms.items() if pom.problem), path if fill.gave_up else ""),
         )
 
     def _own_project(self, path: str, group: str, artifact: str) -> tuple[str, ...]:
@@ -152,13 +152,24 @@ def _nearest(path: str, others: list[str]) -> tuple[str, ...]:
     return (max(others, key=lambda other: shared_folders(path, other)),) if others else ()
 
 
-def _filler(properties: dict[str, str]) -> Callable[[str], str]:
-    def fill(text: str) -> str:
-        for _ in range(_MAX_NESTING if "${" in text else 0):
-            text = _PROPERTY.sub(lambda found: properties.get(found[1], found[0]), text)[:_MAX_NAME_LENGTH]
-        return text
+class _Filler:
+    """Fills in properties. A text that nests too deeply or grows too long stays as it was written."""
 
-    return fill
+    def __init__(self, properties: dict[str, str]) -> None:
+        self._properties = properties
+        self.gave_up = False
+
+    def __call__(self, written: str) -> str:
+        text = written
+        for _ in range(_MAX_NESTING + 1):
+            filled = _PROPERTY.sub(lambda found: self._properties.get(found[1], found[0]), text)
+            if filled == text:
+                return text
+            if len(filled) > _MAX_NAME_LENGTH:
+                break
+            text = filled
+        self.gave_up = True
+        return written
 
 
 POM = LinkedManifestExtractor(

@@ -65,7 +65,8 @@ class FileWalker(CodeWalker):
         }
 
     def walk(self, root: Node) -> None:
-        self.block(root)
+        self.children(root)
+        self.finish()
 
     def _package(self, node: Node) -> int:
         *annotations, name = code_children(node) or [node]

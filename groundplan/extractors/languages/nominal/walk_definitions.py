@@ -29,6 +29,7 @@ CONSTRUCTOR_FLAGS = NominalFlag.CONSTRUCTOR | Flag.NEVER_OVERRIDES | Flag.NEVER_
 
 
 class DefinitionWalker(ExpressionWalker):
+    surroundings: tuple[str, ...] = ("scope", "place", "where", "parent", "result", "_expected")
     language: str
     # The simple names of annotations.
     test_markers: frozenset[str]
@@ -53,7 +54,6 @@ class DefinitionWalker(ExpressionWalker):
         recorder.owner, recorder.holders, self.parent = definition.number, (), definition.qualified_name
         self.scope = self.scope.branch_off()
         yield
-        self.catch_up()
         recorder.owner, recorder.holders, self.parent, self.scope, self.result, self.place, self.where = outer
 
     def enter_class(self, qualified_name: str) -> None:
@@ -125,7 +125,6 @@ class DefinitionWalker(ExpressionWalker):
             outer = self.recorder.holders, self.parent
             self.recorder.holders, self.parent = (field.number,), field.qualified_name
             value = self.initialised(declared, self.value_as(initial, declared))
-            self.catch_up()
             self.recorder.holders, self.parent = outer
         field.values = (value,) if is_constant else (value, declared)
 

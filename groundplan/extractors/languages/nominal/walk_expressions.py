@@ -6,8 +6,9 @@ from tree_sitter import Node
 
 from groundplan.extractors.languages.nominal.facts import ARRAY, EITHER, NominalOp, Place
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
+from groundplan.extractors.languages.shared.nesting import NestingWalker
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import Walker, text_of
+from groundplan.extractors.languages.shared.walker import text_of
 
 _TYPE_NAMES = frozenset((NominalOp.TYPE, Op.INDEX, Op.SYMBOL))
 _TEXTS = frozenset((Op.STRING, Op.TEMPLATE))
@@ -17,7 +18,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "s": " ", "0": "\0", "\n": ""}
 Parameter = tuple[str, int | None]  # A lambda's parameter, with a value of its type if that is written.
 
 
-class ExpressionWalker(Walker):
+class ExpressionWalker(NestingWalker):
     string_names: frozenset[str]  # The ways to write the type of a string.
     boolean_name: str
     target_typed: frozenset[str]  # Node types whose meaning depends on the type that is expected.
@@ -174,7 +175,6 @@ class ExpressionWalker(Walker):
         self.scope = outer.branch_off()
         for child in node.named_children:
             self.value(child)
-        self.catch_up()
         self.scope = outer
         return NOTHING_KNOWN
 
@@ -295,7 +295,6 @@ class ExpressionWalker(Walker):
             self.scope.bindings[name] = inferred if declared is None else declared
         value = NOTHING_KNOWN if body is None else self.value_as(body, self.result)
         result = value or self.either(self._returned)
-        self.catch_up()
         self.scope, self.result, self._returned = outer
         return self.add(Op.CALLABLE, (result, *written))
 

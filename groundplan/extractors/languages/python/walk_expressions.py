@@ -9,7 +9,7 @@ from groundplan.extractors.languages.shared.walker import Walker, code_children,
 
 _LITERALS = {"integer": "int", "float": "float", "true": "bool", "false": "bool", "ellipsis": "ellipsis"}
 _DISPLAYS = {"list": "list", "set": "set"}
-_MAX_TUPLE = 8
+_MAX_TUPLE = 12
 _TYPE_FORMS = frozenset(
     "Annotated Callable ClassVar Dict Final Generator Iterable Iterator List Mapping Optional Sequence Set "
     "Tuple Type Union dict list set tuple type".split()
@@ -153,8 +153,10 @@ class ExpressionWalker(Walker):
 
     def _tuple(self, node: Node) -> int:
         elements = self._elements(node)
-        if len(elements) > _MAX_TUPLE or any(self.expressions[e][0] == Op.ELEMENT for e in elements):
+        if any(self.expressions[e][0] == Op.ELEMENT for e in elements):
             return self.add(Op.OBJECT, (self.recorder.union(elements),), "sequence")
+        if len(elements) > _MAX_TUPLE:
+            elements[_MAX_TUPLE - 1 :] = [NOTHING_KNOWN]
         return self.add(Op.OBJECT, tuple(elements), "tuple")
 
     def _dictionary(self, node: Node) -> int:

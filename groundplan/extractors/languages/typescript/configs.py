@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from groundplan.extractors.languages.shared.manifests import Manifest, ManifestExtractor
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, name_of, upwards
+from groundplan.extractors.languages.shared.reach import reachable
 from groundplan.extractors.languages.typescript.globs import best_key, matches
 from groundplan.extractors.languages.typescript.manifests import object_in, read_object, texts_in
 from groundplan.extractors.languages.typescript.packages import Packages, split_specifier
@@ -14,7 +15,7 @@ from groundplan.extractors.project import Project
 from groundplan.extractors.protocol import Extraction
 from groundplan.extractors.slices import SliceBuilder
 
-MAX_CONFIGS = 200  # That one configuration extends, or refers to.
+MAX_CONFIGS = 200  # That one configuration extends.
 
 _PATH_OPTIONS = ("baseUrl", "rootDir", "rootDirs", "outDir", "declarationDir")
 _FILE_LISTS = ("files", "include", "exclude")
@@ -75,7 +76,7 @@ class Configs:
         return self._project.remember(self._in_folder, folder, otherwise=())
 
     def problem_of(self, config: str) -> str:
-        loops = any(config in self._references(other) for other in self._referred_to([config]))
+        loops = config in reachable(config, self._references)
         return self.settings(config).problem or (f"the references of {config} form a cycle" if loops else "")
 
     def _read(self, path: str) -> TsConfig | None:
@@ -99,20 +100,17 @@ class Configs:
         others = [
             p for p in self._project.files_in(folder) if name_of(p).startswith("tsconfig") and self._read(p)
         ]
-        return tuple(dict.fromkeys([*self._referred_to(main), *others]))
+        referred = [other for config in main for other in reachable(config, self._references)]
+        return tuple(dict.fromkeys([*main, *referred, *others]))
 
-    def _referred_to(self, configs: list[str]) -> list[str]:
-        found = list(configs)
-        for config in found:
-            if len(found) < MAX_CONFIGS:
-                found += [other for other in self._references(config) if other not in found]
-        return found
+    def _references(self, config: str) -> tuple[str, ...]:
+        return self._project.remember(self._find_references, config, otherwise=())
 
-    def _references(self, config: str) -> list[str]:
+    def _find_references(self, config: str) -> tuple[str, ...]:
         read = self._read(config)
         places = [joined(folder_of(config), path) for path in (read.references if read else ())]
         paths = [p if p.endswith(".json") else child(p, "tsconfig.json") for p in places if p is not None]
-        return [path for path in dict.fromkeys(paths) if self._read(path)]
+        return tuple(filter(self._project.is_file, paths))
 
     def _settings(self, config: str) -> Settings:
         settings = Settings(folder_of(config))

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import tree_sitter_typescript
@@ -9,12 +10,14 @@ from tree_sitter import Language, Node, Parser
 
 MAX_TYPE_LENGTH = 500
 
-_TAG = re.compile(r"@(param|arg|returns?|type|typedef|prop|property|this|extends|augments|template)\b[ \t]*")
+_TAG = re.compile(
+    r"""@(?<!["']@)(param|arg|returns?|type|typedef|prop|property|this|extends|augments|template)\b[ \t]*"""
+)
 _NAME = re.compile(r"\s*\[?([\w$.~#]+(?:, ?[\w$]+)*)")
 _SAME_TAG = {"arg": "param", "prop": "property", "return": "returns", "augments": "extends"}
 # Closure's notation: `Array.<T>`, `?T`, `!T`, `...T`, `T=`, `*`, and `function(A, B): R`.
 _MARKS = re.compile(r"\n\s*\*|\.(?=<)|(?<![\w\])>])(?<![\w\])>] )[?!]|^\.\.\.|=$")
-_IMPORT = re.compile(r"@import\s([^@'\"]{1,2000}?)\bfrom\s*['\"]([^'\"\n]+)")
+_IMPORT = re.compile(r"@import\s([^@'\"]+?)\bfrom\s*['\"]([^'\"\n]+)")
 _IMPORTED = re.compile(r"([\w$]+|\*(?= as ))(?:\s+as\s+([\w$]+))?")
 _FUNCTION = re.compile(r"function\s*\(([^()]*)\)(\s*:)?")
 
@@ -27,10 +30,12 @@ class Tag(NamedTuple):
 
 def read_tags(comment: str) -> list[Tag]:
     tags = []
-    for match in _TAG.finditer(comment):
-        end = _closing_brace(comment, match.end())
+    matches = list(_TAG.finditer(comment))
+    for match, following in zip_longest(matches, matches[1:]):
+        start = match.end()
+        end = _closing_brace(comment, start, following.start() if following else len(comment))
         name = _NAME.match(comment, end)
-        written = comment[match.end() + 1 : end - 1] if end > match.end() else ""
+        written = comment[start + 1 : end - 1] if 0 < end - start <= MAX_TYPE_LENGTH else ""
         tags.append(Tag(_SAME_TAG.get(match[1], match[1]), name[1] if name else "", written))
     return tags
 
@@ -64,10 +69,10 @@ def _arrow(function: re.Match[str]) -> str:
     return f"({parameters}) =>{'' if function[2] else ' any'}"
 
 
-def _closing_brace(text: str, start: int) -> int:
+def _closing_brace(text: str, start: int, end: int) -> int:
     """The position after the braces that open at `start`; `start` if none do."""
     depth = 0
-    for position in range(start, min(len(text), start + MAX_TYPE_LENGTH)):
+    for position in range(start, end):
         depth += (text[position] == "{") - (text[position] == "}")
         if depth <= 0:
             return position + 1 if position > start else start

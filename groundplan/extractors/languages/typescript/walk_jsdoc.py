@@ -22,6 +22,8 @@ _BLANK = frozenset(b" \t\n")
 
 
 class DocWalker(TypeWalker):
+    surroundings = ("scope", "activation", "in_type", "comment_line", "_by_kind")
+
     def __init__(self, source: bytes, recorder: Recorder) -> None:
         super().__init__(source, recorder)
         self.reads_jsdoc = False

@@ -4,9 +4,10 @@ from msgspec import Struct, field
 from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
+from groundplan.extractors.languages.shared.nesting import NestingWalker
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.scopes import Bindings, Scope
-from groundplan.extractors.languages.shared.walker import MAX_DEPTH, Walker, code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children, text_of
 from groundplan.extractors.languages.typescript.facts import NARROWINGS, ScriptFlag, ScriptOp
 from groundplan.model.graph import NodeKind
 
@@ -44,7 +45,7 @@ class Context(Struct, frozen=True, gc=False):
 NO_CONTEXT = Context()
 
 
-class NameWalker(Walker):
+class NameWalker(NestingWalker):
     def __init__(self, source: bytes, recorder: Recorder) -> None:
         super().__init__(source, recorder)
         self.activation = Activation(self.module)
@@ -52,25 +53,9 @@ class NameWalker(Walker):
         # What tests had shown until an assignment: the bindings that held it, its subject and its expression.
         self.widened: list[tuple[Bindings, str | int, int]] = []
         self._contexts: dict[int, Context] = {}
-        self._too_deep: list[tuple[Node, Scope, Activation, int]] = []
-
-    def value(self, node: Node) -> int:
-        if self.depth >= MAX_DEPTH:
-            # Blocks and callbacks nest within expressions, so the scope has to be kept with the node.
-            self._too_deep.append((node, self.scope, self.activation, self.recorder.owner))
-            return NOTHING_KNOWN
-        self.depth += 1
-        handler = self._by_kind.get(kind := node.kind_id)
-        if handler is None:
-            handler = self._by_kind[kind] = self.handlers.get(node.type, self.children)
-        number = handler(node)
-        self.depth -= 1
-        return number
 
     def finish(self) -> None:
-        while self._too_deep:
-            node, self.scope, self.activation, self.recorder.owner = self._too_deep.pop()
-            self.value(node)
+        super().finish()
         for local, values in self.assigned.items():
             self.expressions[local] = ScriptOp.LOCAL, (self.recorder.union(values),), ""
 
