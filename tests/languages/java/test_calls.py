@@ -260,3 +260,59 @@ def test_alternatives_have_the_type_that_they_share(repo):
         }
     """,
     )
+
+
+def test_each_argument_of_one_type_has_its_say(repo):
+    check_edges(repo, """
+        // file: Use.java
+        import java.util.*;
+        import java.util.stream.Stream;
+        interface Shape { void draw(); }
+        class Dot implements Shape { public void draw() {} }
+        class Box implements Shape { public void draw() {} }
+        class Use {
+            void f(Dot dot, Box box, List<Dot> dots, List<Box> boxes) {
+                Stream.concat(dots.stream(), boxes.stream()).forEach(s -> s.draw()); // calls: #Shape.draw
+                Stream.concat(dots.stream(), dots.stream()).forEach(s -> s.draw()); // calls: #Dot.draw
+                Map.of("a", dot, "b", dot, "c", box).get("a").draw(); // calls: #Shape.draw
+                Map.of("a", dot).get("a").draw(); // calls: #Dot.draw
+                Objects.requireNonNullElse(dot, box).draw(); // calls: #Shape.draw
+            }
+        }
+    """)  # fmt: skip
+
+
+def test_a_variable_is_not_seen_where_a_field_is_meant(repo):
+    check_edges(repo, """
+        // file: Use.java
+        class Dot { void draw() {} }
+        class Box { void draw() {} }
+        class Use {
+            Box shape;
+            void tested(Object o) {
+                if (o instanceof Dot shape) shape.draw(); // calls: #Dot.draw
+                else shape.draw(); // calls: #Box.draw
+                shape.draw(); // calls: #Box.draw
+                if (o == null) return; else if (!(o instanceof Dot shape)) return;
+                else shape.draw(); // calls: #Dot.draw
+            }
+            void captured(Dot own, Dot other) {
+                new Object() {
+                    void first() { own.draw(); } // calls: #Box.draw
+                    void second() { other.draw(); } // calls: #Dot.draw
+                    Box own;
+                };
+                own.draw(); // calls: #Dot.draw
+            }
+        }
+    """)  # fmt: skip
+
+
+def test_a_type_named_like_a_bound_is_not_that_bound(repo):
+    check_edges(repo, """
+        // file: Use.java
+        class JsonObject {}
+        class Base<T> { void put(T item) {} }
+        class Wider<T> extends Base<T> { void put(JsonObject item) {} } // overrides: nothing
+        class Raw extends Base { void put(Object item) {} } // overrides: #Base.put
+    """)  # fmt: skip

@@ -148,6 +148,11 @@ def test_built_ins_keep_all_that_they_are_given(repo):
     for (const key of dbs.keys()) key.query() // not calls: stores.ts#Db.query
     const merged = Object.assign({}, { size: 1 }, { store: new Cache() })
     merged.store.query() // calls: stores.ts#Cache.query
+    const convert = (given) => Array.from(dbs, given)[0].query() // not calls: stores.ts#Db.query
+    const rescued = await Promise.resolve(dbs[0]).catch(() => caches[0])
+    rescued.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
+    const either = await Promise.resolve().then(() => dbs[0], () => caches[0])
+    either.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
     """,
     )
 
@@ -181,6 +186,10 @@ def test_an_assignment_ends_what_a_test_has_shown(repo):
       if (store instanceof Db) {
         if (on) { store = other; return }
         store.query() // calls: stores.ts#Db.query
+      }
+      if (store instanceof Db) {
+        for (;;) if (on) { store = other; break }
+        store.query() // calls: stores.ts#Db.query, stores.ts#Cache.query
       }
       if (holder.store instanceof Db) {
         holder.store = other

@@ -24,7 +24,8 @@ COMMON_MEMBERS = frozenset(
     """.split()
 )
 
-_TEXT = """
+_MAP_OF = "\n".join(f"    of ({'A, B, ' * count}A, B) -> Map<A,B>" for count in range(10))
+_TEXT = f"""
 -
   _
     checkNotNull verifyNotNull (R, _[]...) -> R
@@ -208,7 +209,7 @@ java.util
     entrySet -> Set<Map.Entry<K,V>>
     size () -> int
     isEmpty containsKey containsValue -> boolean
-    of (A, B, _[]...) -> Map<A,B>
+{_MAP_OF}
     putAll clear
   SortedMap|NavigableMap<K,V> : Map<K,V>
     firstKey lastKey -> K
@@ -228,7 +229,8 @@ java.util
     isPresent isEmpty -> boolean
     stream -> Stream<T>
   Objects
-    requireNonNull requireNonNullElse requireNonNullElseGet (R, _[]...) -> R
+    requireNonNull requireNonNullElseGet (R, _[]...) -> R
+    requireNonNullElse (R, R) -> R
     toString -> String
   Arrays
     asList (R[]...) -> List<R>
@@ -304,7 +306,7 @@ java.util.stream
     iterator -> Iterator<T>
     count -> long
     of (R[]...) -> Stream<R>
-    concat (Stream<R>, _) -> Stream<R>
+    concat (Stream<R>, Stream<R>) -> Stream<R>
   IntStream|LongStream
     range rangeClosed filter map -> IntStream
     mapToObj (Fn<int,R>) -> Stream<R>

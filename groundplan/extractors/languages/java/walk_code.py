@@ -25,6 +25,7 @@ class CodeWalker(DefinitionWalker):
         super().__init__(source, recorder)
         self._subject = NOTHING_KNOWN  # What the patterns being walked are matched against.
         self._yielded: list[int] = []
+        self._has_patterns = b"instanceof" in source
         self.handlers |= {
             **dict.fromkeys(_NAMELESS, lambda node: NOTHING_KNOWN),
             **dict.fromkeys(("integral_type", "floating_point_type", "boolean_type"), self._primitive),
@@ -63,7 +64,6 @@ class CodeWalker(DefinitionWalker):
             "element_value_array_initializer": lambda node: self.add(
                 Op.OBJECT, tuple(self.values(node)), "tuple"
             ),
-            "if_statement": self._scoped_if,
             "instanceof_expression": self._instanceof,
             "record_pattern": self._record_pattern,
             "switch_expression": self._switch,
@@ -218,14 +218,13 @@ class CodeWalker(DefinitionWalker):
 
     # Patterns.
 
-    def _scoped_if(self, node: Node) -> int:
-        """A pattern's variable outlasts the statement only where its test is negated, or has an `else`."""
+    def guarded(self, node: Node) -> None:
+        """A pattern's variable is seen after the consequence only where its test is negated."""
         outer, condition = self.scope, node.child_by_field_name("condition")
-        if condition and not node.child_by_field_name("alternative") and _only_affirms(condition.text or b""):
+        if self._has_patterns and condition and _only_affirms(condition.text or b""):
             self.scope = outer.branch_off()
-        self.if_statement(node)
+        super().guarded(node)
         self.scope = outer
-        return NOTHING_KNOWN
 
     def _instanceof(self, node: Node) -> int:
         self._subject = self.field(node, "left")

@@ -172,12 +172,14 @@ class FileWalker(CodeWalker):
         members = body.named_children
         if members and members[-1].type == "enum_body_declarations":
             members = members[:-1] + members[-1].named_children
-        fields = []
+        fields, others = list[Node](), list[Node]()
         for member in members:
-            if member.type in _FIELDS:
-                fields.append(member)
-            else:
-                self.value(member)
+            (fields if member.type in _FIELDS else others).append(member)
+        if len(self.place.classes) > 1:
+            declarators = [each for field in fields for each in field.children_by_field_name("declarator")]
+            self.hide_variables([text_of(each.child_by_field_name("name") or each) for each in declarators])
+        for member in others:
+            self.value(member)
         return [field for node in fields for field in self._fields(node)]
 
     def _components(self, listed: Node) -> None:

@@ -282,14 +282,17 @@ class Overloads(Calls):
 
     def _solve(self, function: Value, candidate: Candidate, given: Given) -> dict[str, Values]:
         solved = {str(place): type_ for place, type_ in enumerate(given.types)} | self._of_receiver(function)
-        learned = set()  # Variables that a value was passed as. The next such value may widen them.
+        telling = []  # The types that variables were learned from. Another value of one may widen them.
         for slot, declared in enumerate(self._declared(candidate, given)):
-            variable = declared[0].name if declared[0].kind == Kind.TYPE_VARIABLE else ""
             if _has_unsolved(declared, solved):
                 self._conversions.solve(declared, self._value_at(given, slot), solved)
-                learned.add(variable)
-            elif variable and variable in learned and solved[variable][0].kind == Kind.INSTANCE:
-                solved[variable] = self._conversions.shared(solved[variable], self._value_at(given, slot))
+                telling.append(declared)
+            elif declared in telling:
+                again: dict[str, Values] = {}
+                self._conversions.solve(declared, self._value_at(given, slot), again)
+                for name, type_ in again.items():
+                    if solved[name][0].kind == Kind.INSTANCE:
+                        solved[name] = self._conversions.shared(solved[name], type_)
         return solved
 
     def _value_at(self, given: Given, slot: int) -> Values:
@@ -323,8 +326,12 @@ def _may_be_same(mine: Values, theirs: Values) -> bool:
     if second.kind == Kind.TYPE_VARIABLE:
         # A raw subclass, or one that drops the variable, takes its bound.
         bound = argument(second, 0)[0].name or "Object"
-        return first.kind == Kind.TYPE_VARIABLE or first.name.endswith(bound)
+        return first.kind == Kind.TYPE_VARIABLE or _last(first.name) == _last(bound)
     if first.name == second.name == ARRAY:
         return _may_be_same(argument(first, 0), argument(second, 0))
     # An outside type's namespace is known in some files only.
-    return first.path == second.path and first.name.rpartition(".")[2] == second.name.rpartition(".")[2]
+    return first.path == second.path and _last(first.name) == _last(second.name)
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2]

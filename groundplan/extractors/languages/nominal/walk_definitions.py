@@ -1,6 +1,6 @@
 """Records classes and their members, once a language's walker has found their parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from tree_sitter import Node
@@ -20,6 +20,7 @@ from groundplan.extractors.languages.nominal.facts import (
 from groundplan.extractors.languages.nominal.walk_expressions import ExpressionWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Signature, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
+from groundplan.extractors.languages.shared.scopes import Bindings, Scope
 from groundplan.extractors.languages.shared.walker import text_of
 from groundplan.model.graph import Mark, NodeKind
 
@@ -55,6 +56,17 @@ class DefinitionWalker(ExpressionWalker):
         self.scope = self.scope.branch_off()
         yield
         recorder.owner, recorder.holders, self.parent, self.scope, self.result, self.place, self.where = outer
+
+    def hide_variables(self, members: Collection[str]) -> None:
+        """Within a class, its members hide the variables of the code around it."""
+        if all(self.scope.find(name) is None for name in members):
+            return
+        scope, visible = Scope(self.recorder, None, None), Bindings()
+        around: Scope | None = self.scope
+        while around:
+            visible, around = around.bindings | visible, around.outer
+        scope.bindings = {name: value for name, value in visible.items() if name not in members}
+        self.scope = scope
 
     def enter_class(self, qualified_name: str) -> None:
         self.move_to(Place(self.place.namespace, (qualified_name, *self.place.classes)))

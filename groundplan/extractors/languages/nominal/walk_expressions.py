@@ -36,7 +36,7 @@ class ExpressionWalker(NestingWalker):
         self.handlers |= {
             "identifier": self.identifier,
             "block": self.block,
-            "if_statement": self.if_statement,
+            "if_statement": self._if,
             "return_statement": self._return,
             "binary_expression": self._binary,
             "assignment_expression": self.assignment,
@@ -178,14 +178,18 @@ class ExpressionWalker(NestingWalker):
         self.scope = outer
         return NOTHING_KNOWN
 
-    def if_statement(self, node: Node) -> int:
+    def _if(self, node: Node) -> int:
         """A chain of `else if` is as deep as it is long."""
         rest: Node | None = node
         while rest is not None and rest.type == "if_statement":
-            self.field(rest, "condition")
-            self.field(rest, "consequence")
+            self.guarded(rest)
             rest = rest.child_by_field_name("alternative")
         return NOTHING_KNOWN if rest is None else self.value(rest)
+
+    def guarded(self, node: Node) -> None:
+        """An `if` without its `else`."""
+        self.field(node, "condition")
+        self.field(node, "consequence")
 
     def give_back(self, node: Node) -> int:
         value = self.value_as(node, self.result)

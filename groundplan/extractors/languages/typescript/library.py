@@ -67,12 +67,13 @@ class Call:
     def __init__(self, inference: "ScriptInference", arguments: Arguments) -> None:
         self._inference = inference
         self._arguments = arguments
+        self.count = len(arguments.numbers)
 
     def given(self, place: int) -> Values:
         return self._inference.calls.given(self._arguments, place)
 
     def all_given(self) -> Values:
-        return merge(map(self.given, range(len(self._arguments.numbers))))
+        return merge(map(self.given, range(self.count)))
 
     def returned(self, place: int) -> Values:
         """The result of a callback."""
@@ -114,7 +115,12 @@ def method_result(receiver: Value, method: str, call: Call) -> Values:
             argument(receiver, 1) if method == "get" else (receiver,) if method in ("set", "entries") else ()
         )
     if receiver.name == "Promise":
-        return outside_object("Promise", awaited(call.returned(0))) if method == "then" else (receiver,)
+        if method not in ("then", "catch"):
+            return (receiver,)
+        results = [awaited(call.returned(place)) for place in range(call.count)]
+        return outside_object(
+            "Promise", merge(results if method == "then" else [argument(receiver, 0), *results])
+        )
     return argument(receiver, 0) if receiver.name == "WeakRef" else ()
 
 
@@ -164,7 +170,7 @@ def function_result(callee: Value, call: Call) -> Values:
     if name.startswith("react."):
         return _hook_result(callee, call)
     if name == "Array.from":
-        return outside_object("Array", call.elements(0) if call.given(1) == UNKNOWN else call.returned(1))
+        return outside_object("Array", call.returned(1) if call.count > 1 else call.elements(0))
     if name == "Promise.resolve":
         return outside_object("Promise", awaited(call.given(0)))
     if name == "Promise.all" and (listed := call.given(0)[0]).name == "tuple":

@@ -10,7 +10,8 @@ from groundplan.extractors.languages.typescript.facts import ScriptOp
 from groundplan.extractors.languages.typescript.walk_expressions import ExpressionWalker
 from groundplan.extractors.languages.typescript.walk_names import NO_CONTEXT, Context
 
-_EXITS = frozenset(("return_statement", "throw_statement", "continue_statement", "break_statement"))
+_LEAVE_THE_FUNCTION = ("return_statement", "throw_statement")
+_EXITS = (*_LEAVE_THE_FUNCTION, "continue_statement", "break_statement")
 
 
 class Test(Struct, frozen=True, gc=False):
@@ -162,7 +163,7 @@ class ConditionWalker(ExpressionWalker):
             bindings, subject, narrowed = self.widened.pop()
             bindings[subject] = narrowed
             assigned.append(subject)
-        return value, [] if assigned and exits(node) else assigned
+        return value, [] if assigned and exits(node, _LEAVE_THE_FUNCTION) else assigned
 
     def _ternary(self, node: Node) -> int:
         return self.recorder.union(self._branches(node, Context(self.context_of(node).expected))[1:])
@@ -177,7 +178,7 @@ class ConditionWalker(ExpressionWalker):
         return self._given(self._tested(node, "condition").if_true, node.child_by_field_name("body"))
 
 
-def exits(branch: Node | None) -> bool:
+def exits(branch: Node | None, statements: tuple[str, ...] = _EXITS) -> bool:
     if branch and branch.type == "statement_block":
         branch = next(reversed(code_children(branch)), None)
-    return branch is not None and branch.type in _EXITS
+    return branch is not None and branch.type in statements
