@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
-from groundplan.extractors.languages.csharp.facts import STATIC
-from groundplan.extractors.languages.nominal.manifests import LinkedManifestExtractor, read_xml
+from groundplan.extractors.languages.csharp.msbuild import MsBuildFile, read_msbuild
+from groundplan.extractors.languages.nominal.manifests import LinkedManifestExtractor
 from groundplan.extractors.languages.nominal.types import Module, Tier
-from groundplan.extractors.languages.shared.manifests import Manifest
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, name_of, upwards
 from groundplan.extractors.languages.shared.reach import reachable
 from groundplan.extractors.project import Project
@@ -16,20 +15,8 @@ from groundplan.extractors.project import Project
 _ANNOUNCEMENT = "csharp project"
 _AUTOMATIC = ("Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props")
 _THIS_FOLDER = "$(MSBuildThisFileDirectory)"
-# Where packages.config is used, a project names each assembly under packages/NAME.VERSION/.
-_RESTORED = re.compile(r"packages/([\w.-]+?)\.\d+\.\d+[\w.+-]*/")
 _TEST_NAME = re.compile(r"(?:Tests?|Specs)(?:\.\w+)?\.csproj$")
 _TEST_PACKAGE = re.compile(r"xunit(?:\.v3)?$|nunit$|mstest|microsoft\.net\.test\.sdk", re.IGNORECASE)
-
-
-class MsBuildFile(Manifest, frozen=True, kw_only=True):
-    references: tuple[str, ...] = ()
-    conditional: tuple[str, ...] = ()  # Those of the references that may not hold.
-    packages: tuple[str, ...] = ()
-    assemblies: tuple[str, ...] = ()
-    usings: tuple[str, ...] = ()  # As in a source file's list.
-    sources: tuple[str, ...] = ()
-    imports: tuple[str, ...] = ()
 
 
 class Evaluated(NamedTuple):
@@ -40,35 +27,6 @@ class Evaluated(NamedTuple):
     usings: tuple[str, ...] = ()
     borrows: tuple[str, ...] = ()
     unread: str = ""
-
-
-def _read(source: bytes) -> MsBuildFile:
-    root = read_xml(source, "Project")
-
-    def included(*paths: str) -> tuple[str, ...]:
-        lists = [item.get("Include", "") for path in paths for item in root.iterfind(f".//{path}")]
-        return tuple(
-            filter(None, (name.strip().replace("\\", "/") for each in lists for name in each.split(";")))
-        )
-
-    hints = "\n".join(hint.text or "" for hint in root.iterfind(".//HintPath")).replace("\\", "/")
-    usings: list[str] = []
-    for item in root.iterfind(".//Using[@Include]"):
-        usings += (
-            item.get("Alias") or STATIC * (item.get("Static", "").lower() == "true"),
-            item.attrib["Include"],
-        )
-    return MsBuildFile(
-        references=included("ProjectReference"),
-        conditional=included("ProjectReference[@Condition]", "*[@Condition]//ProjectReference"),
-        packages=(*included("PackageReference", "GlobalPackageReference"), *_RESTORED.findall(hints)),
-        assemblies=tuple(name.partition(",")[0] for name in included("Reference")),
-        usings=tuple(usings),
-        sources=included("Compile"),
-        imports=tuple(
-            item.attrib["Project"].replace("\\", "/") for item in root.iterfind(".//Import[@Project]")
-        ),
-    )
 
 
 class Projects:
@@ -186,6 +144,6 @@ def _path(project: str, stated_in: str, written: str) -> str | None:
 
 
 PROJECT = LinkedManifestExtractor(
-    MsBuildFile, _read, lambda project: Projects(project).cycle_at, lambda file: (_ANNOUNCEMENT,)
+    MsBuildFile, read_msbuild, lambda project: Projects(project).cycle_at, lambda file: (_ANNOUNCEMENT,)
 )
-IMPORTED = LinkedManifestExtractor(MsBuildFile, _read, lambda project: Projects(project).cycle_at)
+IMPORTED = LinkedManifestExtractor(MsBuildFile, read_msbuild, lambda project: Projects(project).cycle_at)

@@ -10,29 +10,20 @@ from typing import NamedTuple
 from groundplan.extractors.languages.go import standard
 from groundplan.extractors.languages.go.facts import (
     ANY_TYPES,
-    SYNONYMS,
-    TUPLE,
-    GoFlag,
-    GoOp,
-    is_exported,
     is_test_file,
-    named_types,
+    last_name,
     requirement_announcement,
     written_types,
 )
 from groundplan.extractors.languages.go.inference import GoInference
-from groundplan.extractors.languages.shared.declarations import Frame
-from groundplan.extractors.languages.shared.facts import CodeFacts, Op, methods_key
-from groundplan.extractors.languages.shared.fingerprints import fingerprint_of
+from groundplan.extractors.languages.go.signatures import Signatures
+from groundplan.extractors.languages.shared.facts import CodeFacts, methods_key
 from groundplan.extractors.languages.shared.paths import folder_of
 from groundplan.extractors.languages.shared.values import Kind, Value, Values
 from groundplan.model.confidence import Method
 
 # Where more files than this require a method's name, only those that spell its types alike are compared.
 MAX_FILES_COMPARED = 24
-# Aliases can double a type's spelling at each step, so the second half of a longer one is hashed.
-_SPELLED_OUT = 2000
-_UNKNOWN_TYPE = "!"
 
 
 class _Demands(NamedTuple):
@@ -44,11 +35,12 @@ class Satisfaction:
     def __init__(self, inference: GoInference) -> None:
         self._inference = inference
         self._declarations = inference.declarations
+        self._signatures = Signatures(inference)
         self._remember = inference.project.remember
 
     def answered_by(self, type_: Value, method: Value) -> Iterator[Value]:
         """The interface methods that `method` stands for in `type_`, each with how that was found."""
-        name = _last(method.name)
+        name = last_name(method.name)
         for path, interface in self._candidates(method):
             if self._can_meet(type_.path, path):
                 how = self._remember(self._satisfies, type_.path, type_.name, path, interface, otherwise=None)
@@ -70,18 +62,10 @@ class Satisfaction:
 
     def may_be_missed(self, required: Value, facts: CodeFacts) -> bool:
         """Whether methods that answer for an interface's may not find it, as they spell a type otherwise."""
-        key = requirement_announcement(_last(required.name), facts.signatures[required.name][0])
+        key = requirement_announcement(last_name(required.name), facts.signatures[required.name][0])
         return (
-            self._renames_a_type(required, facts)
+            self._signatures.renames_a_type(required, facts)
             and len(self._inference.project.announcers(key)) > MAX_FILES_COMPARED
-        )
-
-    def _renames_a_type(self, method: Value, facts: CodeFacts) -> bool:
-        inference, frame = self._inference, Frame(method.path, facts)
-        return any(
-            type_.kind == Kind.CLASS and _last(inference.instance(type_)[0].name) != _last(type_.name)
-            for number in named_types(facts.expressions, facts.signatures[method.name][0])
-            for type_ in inference.evaluate(frame, number)
         )
 
     def _method_names(self, type_: Value) -> list[str]:
@@ -93,16 +77,18 @@ class Satisfaction:
         facts = self._declarations.with_signature(method.path, method.name)
         if facts is None:
             return
-        name, signature = _last(method.name), facts.signatures[method.name][0]
+        name, signature = last_name(method.name), facts.signatures[method.name][0]
         announcers = self._inference.project.announcers
         keys = [requirement_announcement(name, signature)]
-        if len(announcers(keys[0])) > MAX_FILES_COMPARED and not self._renames_a_type(method, facts):
+        if len(announcers(keys[0])) > MAX_FILES_COMPARED and not self._signatures.renames_a_type(
+            method, facts
+        ):
             spellings = written_types(facts.expressions, signature), ANY_TYPES
             keys = [requirement_announcement(name, signature, types) for types in spellings]
         for key in keys:
             for path in announcers(key):
                 for interface in self._declarations.names(path, key) or ():
-                    if self._same(method, Value(Kind.FUNCTION, path, f"{interface}.{name}")):
+                    if self._signatures.same(method, Value(Kind.FUNCTION, path, f"{interface}.{name}")):
                         yield path, interface
 
     def _can_meet(self, first: str, second: str) -> bool:
@@ -119,9 +105,9 @@ class Satisfaction:
         demands = self._remember(self._demands, interface_path, interface, otherwise=_Demands((), ("",)))
         how = Method.STRUCTURAL
         for required in demands.methods:
-            found = hierarchy.member(path, name, _last(required.name))
-            if not any(v.kind == Kind.FUNCTION and self._same(v, required) for v in found):
-                if found or not self._may_be_promoted(path, name, _last(required.name)):
+            found = hierarchy.member(path, name, last_name(required.name))
+            if not any(v.kind == Kind.FUNCTION and self._signatures.same(v, required) for v in found):
+                if found or not self._may_be_promoted(path, name, last_name(required.name)):
                     return None
                 how = Method.MATCHED_SHAPE
         for outside in demands.outside:
@@ -161,75 +147,3 @@ class Satisfaction:
             for method in self._declarations.names(shape.path, methods_key(shape.name)) or ()
         )
         return _Demands(methods, tuple(self._outside_parts(path, name)))
-
-    def _same(self, method: Value, required: Value) -> bool:
-        if not is_exported(_last(required.name)) and folder_of(method.path) != folder_of(required.path):
-            return False
-        has, wants = self._types_of(method), self._types_of(required)
-        return has == wants or (len(has) == len(wants) and all(map(_fits, has, wants)))
-
-    def _types_of(self, method: Value) -> tuple[str, ...]:
-        return self._remember(self._signature, method.path, method.name, otherwise=())
-
-    def _signature(self, path: str, name: str) -> tuple[str, ...]:
-        facts = self._declarations.with_signature(path, name)
-        if facts is None:
-            return ()
-        frame, signature = Frame(path, facts), facts.signatures[name][0]
-        _, operands, text = facts.expressions[signature.result]
-        results = operands if text == TUPLE else (signature.result,)
-        spelled: dict[int, str] = {}
-        return (
-            *(self._identity(frame, value, spelled) for value in signature.values),
-            "..." if signature.variadic else "",
-            *(self._identity(frame, value, spelled) for value in results),
-        )
-
-    def _identity(self, frame: Frame, number: int, spelled: dict[int, str]) -> str:
-        """Equal for identical types, however they are written. `spelled` holds those of the frame so far."""
-        if number not in spelled:
-            text = self._spelling(frame, number, spelled)
-            if len(text) > _SPELLED_OUT:
-                start, rest = text[: _SPELLED_OUT // 2], text[_SPELLED_OUT // 2 :]
-                text = start + (ANY_TYPES if ANY_TYPES in rest else str(fingerprint_of(rest)))
-            spelled[number] = text
-        return spelled[number]
-
-    def _spelling(self, frame: Frame, number: int, spelled: dict[int, str]) -> str:
-        op, operands, text = frame.expressions[number]
-        if op in (Op.NAME, Op.MEMBER, Op.SYMBOL):
-            return self._named(self._inference.evaluate(frame, number)[0], text)
-        if op in (Op.INSTANCE, Op.FIRST_KNOWN):
-            return self._identity(frame, operands[0], spelled)
-        if op == Op.TYPE_VARIABLE:
-            return ANY_TYPES
-        if op == GoOp.UNNAMED_TYPE:
-            return _last(text).rstrip("0123456789")
-        parts = ",".join([self._identity(frame, operand, spelled) for operand in operands])
-        return f"{op}{text}({parts})" if parts else text
-
-    def _named(self, type_: Value, written: str) -> str:
-        if type_.kind == Kind.TYPE_VARIABLE:
-            return ANY_TYPES
-        if type_.kind == Kind.EXTERNAL:
-            return standard.ALIASES.get(type_.name) or SYNONYMS.get(type_.name, type_.name)
-        facts = self._declarations.offering(type_.path, type_.name) if type_.kind == Kind.CLASS else None
-        if facts is None:
-            return _UNKNOWN_TYPE + written
-        if facts.declarations[type_.name].flags & GoFlag.ALIAS:
-            return self._remember(self._aliased, type_.path, type_.name, otherwise=_UNKNOWN_TYPE + written)
-        return f"{folder_of(type_.path)}#{type_.name}"
-
-    def _aliased(self, path: str, name: str) -> str:
-        facts = self._declarations.offering(path, name)
-        return self._identity(Frame(path, facts), facts.declarations[name].value, {}) if facts else ""
-
-
-def _fits(has: str, wants: str) -> bool:
-    """A type parameter stands for any type, so only what is written before it must agree."""
-    shortest = min((side.index(ANY_TYPES) for side in (has, wants) if ANY_TYPES in side), default=None)
-    return has[:shortest] == wants[:shortest]
-
-
-def _last(name: str) -> str:
-    return name.rpartition(".")[2]

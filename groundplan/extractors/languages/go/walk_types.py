@@ -38,7 +38,6 @@ class TypeWalker(NestingWalker):
         super().__init__(source, recorder)
         self.inside = ""  # The qualified name of the declaration being walked.
         self._unnamed: Counter[str] = Counter()
-        self._requirements: dict[str, list[str]] = {}
         self.handlers |= {
             "identifier": self.mention,
             "type_identifier": self.mention,
@@ -123,9 +122,8 @@ class TypeWalker(NestingWalker):
             bindings[name] = self.add(Op.TYPE_VARIABLE, (self.typed(group),), variable)
         return {variable: bindings[name] for (name, _), variable in zip(pairs, variables, strict=True)}
 
-    def list_requirements(self) -> None:
-        self.recorder.lists.update((key, tuple(names)) for key, names in self._requirements.items())
-        self.recorder.announces.update(self._requirements)
+    def add_to_list(self, key: str, name: str) -> None:
+        self.recorder.lists[key] = (*self.recorder.lists.get(key, ()), name)
 
     def _parameters(self, node: Node | None) -> tuple[tuple[str, ...], tuple[int, ...], bool]:
         names: list[str] = []
@@ -179,7 +177,9 @@ class TypeWalker(NestingWalker):
         if name is None or body is None:
             return self.children(node)
         recorder = self.recorder
-        definition = recorder.define(self.inside, text_of(name), NodeKind.CLASS, whole(node), self.line(name))
+        definition = recorder.define(
+            self.inside, text_of(name), NodeKind.CLASS, _whole(node), self.line(name)
+        )
         if self.scope is not self.module:
             self.scope.bindings[definition.name] = self.add(Op.SYMBOL, (), definition.qualified_name)
         around = self.scope, self.inside, recorder.owner
@@ -191,8 +191,7 @@ class TypeWalker(NestingWalker):
             recorder.declare(self.inside, variable).values = (number,)
         if node.type == "type_alias":
             definition.flags |= GoFlag.ALIAS
-            definition.values = (self.instance(self.value(body)),)
-        elif body.type in ("struct_type", "interface_type"):
+        if node.type == "type_spec" and body.type in ("struct_type", "interface_type"):
             self._type_body(definition, body)
         else:
             definition.values = (self.instance(self.value(body)),)
@@ -255,10 +254,11 @@ class TypeWalker(NestingWalker):
         method.signatures = (signature,)
         for types in ("", ANY_TYPES if owner.type_parameters else written_types(self.expressions, signature)):
             key = requirement_announcement(name, signature, types)
-            self._requirements.setdefault(key, []).append(owner.qualified_name)
+            self.add_to_list(key, owner.qualified_name)
+            recorder.announces.add(key)
 
 
-def whole(spec: Node) -> Node:
+def _whole(spec: Node) -> Node:
     """A declaration with its keyword, unless it shares that with others in a group."""
     parent = spec.parent
     return parent if parent and parent.child_count == 2 else spec

@@ -1,14 +1,11 @@
-"""Maven projects: what a pom.xml says, and what it inherits from its parents."""
+"""Maven projects: what each inherits from its parents, and which others it sees."""
 
 import re
 from typing import NamedTuple, cast
-from xml.etree.ElementTree import Element
 
-from msgspec import field
-
-from groundplan.extractors.languages.nominal.manifests import LinkedManifestExtractor, read_xml
+from groundplan.extractors.languages.java.poms import Dependency, Pom, read_pom
+from groundplan.extractors.languages.nominal.manifests import LinkedManifestExtractor
 from groundplan.extractors.languages.nominal.types import Module
-from groundplan.extractors.languages.shared.manifests import Manifest
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, shared_folders
 from groundplan.extractors.languages.shared.reach import reachable
 from groundplan.extractors.project import Project
@@ -17,19 +14,6 @@ POM_NAME = "pom.xml"
 _PROPERTY = re.compile(r"\$\{([^}]+)\}")
 _MAX_NESTING = 8
 _MAX_NAME_LENGTH = 300
-
-Dependency = tuple[str, str, bool]  # The group, the artifact, and whether dependents get it too.
-
-
-class Pom(Manifest, frozen=True, kw_only=True):
-    group: str = ""
-    artifact: str = ""
-    parent: tuple[str, str, str] | None = None  # Its group, its artifact and its relative path.
-    properties: dict[str, str] = field(default_factory=dict)
-    dependencies: tuple[Dependency, ...] = ()
-    modules: tuple[str, ...] = ()
-    sources: str = ""
-    test_sources: str = ""
 
 
 class Effective(NamedTuple):
@@ -40,31 +24,6 @@ class Effective(NamedTuple):
     sources: str = ""
     test_sources: str = ""
     unread: str = ""
-
-
-def _text(element: Element, path: str) -> str:
-    return (element.findtext(path) or "").strip()
-
-
-def _read_pom(source: bytes) -> Pom:
-    root = read_xml(source, "project")
-    parent = _text(root, "parent/groupId"), _text(root, "parent/artifactId")
-    relative = root.findtext("parent/relativePath", "..").strip()
-    sections = [root, *root.iterfind("profiles/profile")]
-    return Pom(
-        group=_text(root, "groupId") or parent[0],
-        artifact=_text(root, "artifactId"),
-        parent=(*parent, relative) if parent[1] else None,
-        properties={p.tag: (p.text or "").strip() for p in root.iterfind("properties/*")},
-        dependencies=tuple(
-            (_text(d, "groupId"), _text(d, "artifactId"), _text(d, "scope") in ("", "compile"))
-            for section in sections
-            for d in section.iterfind("dependencies/dependency")
-        ),
-        modules=tuple(_text(m, ".") for section in sections for m in section.iterfind("modules/module")),
-        sources=_text(root, "build/sourceDirectory"),
-        test_sources=_text(root, "build/testSourceDirectory"),
-    )
 
 
 def _announcement(artifact: str) -> str:
@@ -173,5 +132,5 @@ class _Filler:
 
 
 POM = LinkedManifestExtractor(
-    Pom, _read_pom, lambda project: Maven(project).cycle_at, lambda pom: (_announcement(pom.artifact),)
+    Pom, read_pom, lambda project: Maven(project).cycle_at, lambda pom: (_announcement(pom.artifact),)
 )

@@ -34,6 +34,7 @@ from groundplan.extractors.languages.typescript.facts import (
     ScriptOp,
     extractor_of,
 )
+from groundplan.extractors.languages.typescript.narrowing import Narrowing
 from groundplan.extractors.languages.typescript.records import RECORD, Records
 from groundplan.extractors.languages.typescript.standard_names import BROWSER_CLASS, GLOBALS
 from groundplan.extractors.languages.typescript.types import Types
@@ -56,6 +57,7 @@ class ScriptInference(Inference):
         self.exports = Exports(self)
         self.records = Records(self)
         types = self.types = Types(self)
+        narrowing = Narrowing(self)
         evaluate = self.evaluate
         self.rules |= {
             Op.IMPORTED: lambda frame, operands, name: self.exports.imported(
@@ -71,10 +73,10 @@ class ScriptInference(Inference):
             ScriptOp.TYPE: types.values,
             ScriptOp.BASE: types.bases,
             ScriptOp.DECLARED: types.declared,
-            ScriptOp.NARROWED: types.narrowed,
-            ScriptOp.EXCLUDED: types.excluded,
-            ScriptOp.TAGGED: types.tagged,
-            ScriptOp.NOT_TAGGED: partial(types.tagged, is_equal=False),
+            ScriptOp.NARROWED: narrowing.narrowed,
+            ScriptOp.EXCLUDED: narrowing.excluded,
+            ScriptOp.TAGGED: narrowing.tagged,
+            ScriptOp.NOT_TAGGED: partial(narrowing.tagged, is_equal=False),
             ScriptOp.KEYED: types.keyed,
             ScriptOp.RETURNING: lambda frame, operands, _: tuple(
                 self.calls.returning(f, evaluate(frame, operands[1])) for f in evaluate(frame, operands[0])

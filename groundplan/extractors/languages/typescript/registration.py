@@ -23,5 +23,5 @@ REGISTRATIONS = (
     Registration(
         "tsconfig", 2, "languages.typescript.configs:TSCONFIG", ("tsconfig*.json", "jsconfig*.json")
     ),
-    Registration("tsconfig-base", 1, "languages.typescript.configs:BASE_CONFIG", ("*.json",)),
+    Registration("tsconfig-base", 1, "languages.typescript.config_files:BASE_CONFIG", ("*.json",)),
 )

@@ -1,4 +1,4 @@
-"""From a type's name to its values, and what tests do to them."""
+"""From a type's name to its values."""
 
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,6 @@ from groundplan.extractors.languages.shared.values import (
     Kind,
     Value,
     Values,
-    argument,
     external,
     found_by,
     is_generic,
@@ -24,7 +23,6 @@ from groundplan.extractors.languages.typescript import library
 from groundplan.extractors.languages.typescript.facts import (
     ALIASED_TYPE,
     LITERAL,
-    PREDICATE,
     ScriptFlag,
     ScriptOp,
 )
@@ -77,50 +75,9 @@ class Types:
             )
         return written
 
-    def narrowed(self, frame: Frame, operands: tuple[int, ...], text: str) -> Values:
-        before, tested = self._inference.evaluate(frame, operands[0]), self._tested(frame, operands[1])
-        if not is_known(tested):
-            return before
-        return tuple(value for value in before if self._is_one_of(value, tested)) or tested
-
-    def excluded(self, frame: Frame, operands: tuple[int, ...], text: str) -> Values:
-        before = self._inference.evaluate(frame, operands[0])
-        if len(before) == 1:
-            return before
-        tested = self._tested(frame, operands[1])
-        return tuple(value for value in before if not self._is_one_of(value, tested)) or before
-
-    def tagged(self, frame: Frame, operands: tuple[int, ...], name: str, is_equal: bool = True) -> Values:
-        """The parts of a union that are left when its tag has been compared."""
-        before = self._inference.evaluate(frame, operands[0])
-        if len(before) == 1:
-            return before
-        compared = {self._constant(frame, operand) for operand in operands[1:]}
-        if None in compared:
-            return before
-        tags = [(value, self._tag_of(value, name)) for value in before]
-        return tuple(value for value, tag in tags if tag is None or (tag in compared) == is_equal) or before
-
-    def _constant(self, frame: Frame, number: int) -> tuple[str, str] | None:
-        value, *others = self._inference.locate(frame, number)
-        is_constant = value.kind == Kind.STRING or self._is_enum_member(value)
-        return (value.path, value.name) if is_constant and not others else None
-
-    def _is_enum_member(self, value: Value) -> bool:
+    def is_enum_member(self, value: Value) -> bool:
         flags = self._inference.declarations.flags
         return value.kind == Kind.VARIABLE and bool(flags(value) & ScriptFlag.ENUM_MEMBER)
-
-    def _tag_of(self, value: Value, name: str) -> tuple[str, str] | None:
-        """Only a literal type fixes a property: what it was first given may change."""
-        types = self._inference.settle(self._inference.member(value, name))
-        if (
-            len(types) != 1
-            or not types[0].arguments
-            or (types[0].kind != Kind.STRING and types[0].name != LITERAL)
-        ):
-            return None
-        constant = types[0].arguments[0][0]
-        return constant.path, constant.name
 
     def keyed(self, frame: Frame, operands: tuple[int, ...], text: str) -> Values:
         inference = self._inference
@@ -135,14 +92,7 @@ class Types:
         """A value of a method's type is not that method."""
         return self._inference.calls.as_callables(value) if value.kind == Kind.FUNCTION else (value,)
 
-    def _tested(self, frame: Frame, evidence: int) -> Values:
-        values = self._inference.evaluate(frame, evidence)
-        if frame.expressions[evidence][0] != Op.CALL:
-            return values
-        guarded = merge([argument(value, 0) if value.name == PREDICATE else UNKNOWN for value in values])
-        return UNKNOWN if any(value.kind == Kind.TYPE_VARIABLE for value in guarded) else guarded
-
-    def _is_one_of(self, value: Value, types: Values) -> bool:
+    def is_one_of(self, value: Value, types: Values) -> bool:
         if value.kind not in (Kind.INSTANCE, Kind.OBJECT):
             return False
         ancestors = self._inference.hierarchy.ancestors(value.path, value.name) if value.path else ()
@@ -159,7 +109,7 @@ class Types:
             return inference.instance(
                 with_arguments(Value(Kind.CLASS, named.path, named.name, named.method), arguments)
             )
-        if self._is_enum_member(named):
+        if self.is_enum_member(named):
             return outside_object(LITERAL, (named,))
         alias = f"{named.name}.{ALIASED_TYPE}"
         if not inference.declarations.offering(named.path, alias):
@@ -185,7 +135,7 @@ class Types:
             return first
         if name == "Exclude":
             excluded = arguments[1] if len(arguments) > 1 else ()
-            return tuple(v for v in first if not (v.path and self._is_one_of(v, excluded))) or first
+            return tuple(v for v in first if not (v.path and self.is_one_of(v, excluded))) or first
         if name in library.COMPONENT_TYPES:
             return (with_arguments(Value(Kind.CALLABLE), [UNKNOWN, first]),)
         if name == "Awaited":
