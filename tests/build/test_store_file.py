@@ -68,7 +68,6 @@ def test_a_full_disk_is_reported_and_loses_nothing(repo, workspace):
 
 def test_an_unknown_scheme_is_refused_without_repeating_the_url(repo):
     repo.commit()
-    with Workspace(repo.root, "postgres://user:s3cret@localhost/db") as workspace:
-        with pytest.raises(InputError, match="no store speaks postgres://") as caught:
-            workspace.graph()
-        assert "s3cret" not in str(caught.value)
+    with pytest.raises(InputError, match="no store speaks postgres://") as caught:
+        Workspace(repo.root, "postgres://user:s3cret@localhost/db")
+    assert "s3cret" not in str(caught.value)
