@@ -1,15 +1,19 @@
 """Which extractor reads which file. Importing this loads no parser, so a query can afford it."""
 
 import re
-from fnmatch import translate
-from functools import cache
+from fnmatch import fnmatchcase
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, cast
 
 from groundplan.extractors.protocol import Extractor, Registration
 
-_Glob = re.Pattern[str]
+# A text that every match holds, and the glob, unless the ending alone decides.
+_Glob = tuple[str, str | None, Registration]
+
+_WILDCARD = re.compile(r"[*?]|\[.*?\]")
+_REMEMBERED_ENDINGS = 1024
 
 
 def _discover() -> tuple[Registration, ...]:
@@ -27,32 +31,39 @@ REGISTRATIONS = _discover()
 ANALYSIS_VERSION = sum(registration.version for registration in REGISTRATIONS)
 
 
-def registrations_for(path: str) -> tuple[Registration, ...]:
-    by_ending, by_glob, any_glob = _patterns()
+def registrations_for(path: str) -> list[Registration]:
     folder, _, name = path.rpartition("/")
-    found = by_ending.get(name[name.rfind(".") :], ()) if "." in name else ()
     tail = f"{folder.rpartition('/')[2]}/{name}"
-    if not any_glob.match(tail):
-        return found
-    claimants = {*found, *(registration for glob, registration in by_glob if glob.match(tail))}
-    return tuple(registration for registration in REGISTRATIONS if registration in claimants)
+    found: list[Registration] = []
+    for needle, glob, registration in _globs_for(_ending(name)):
+        is_candidate = needle in tail and registration not in found
+        if is_candidate and (glob is None or fnmatchcase(tail if "/" in glob else name, glob)):
+            found.append(registration)
+    return found
+
+
+def _ending(name: str) -> str:
+    return name[max(name.rfind("."), 0) :]
+
+
+@lru_cache(_REMEMBERED_ENDINGS)
+def _globs_for(ending: str) -> list[_Glob]:
+    """Every path of a repository is asked about, so few globs are tried on each, and fewer compiled."""
+    return [glob for fixed, glob in _globs() if fixed in (ending, None)]
 
 
 @cache
-def _patterns() -> tuple[dict[str, tuple[Registration, ...]], list[tuple[_Glob, Registration]], _Glob]:
-    """Every path of a repository is asked about, so plain endings are looked up and not matched."""
-    by_ending: dict[str, tuple[Registration, ...]] = {}
-    by_glob = []
+def _globs() -> list[tuple[str | None, _Glob]]:
+    """Each with the ending of all that it matches, if there is one."""
+    globs = []
     for registration in REGISTRATIONS:
-        globs = []
         for pattern in registration.patterns:
-            if re.fullmatch(r"\*\.\w+", pattern):
-                by_ending[pattern[1:]] = (*by_ending.get(pattern[1:], ()), registration)
-            else:
-                globs.append(translate(pattern) if "/" in pattern else f"[^/]*/{translate(pattern)}")
-        if globs:
-            by_glob.append((re.compile("|".join(globs)), registration))
-    return by_ending, by_glob, re.compile("|".join(glob.pattern for glob, _ in by_glob))
+            ending = _ending(pattern.rpartition("/")[2])
+            fixed = ending if set(ending).isdisjoint("*?]") else None
+            needle = max(_WILDCARD.split(pattern), key=len)
+            glob = None if pattern == f"*{fixed}" else pattern
+            globs.append((fixed, (needle, glob, registration)))
+    return globs
 
 
 @cache

@@ -69,9 +69,10 @@ class Indexer:
         return graph
 
     def _build(self, commit: Commit, edits: Edits, blobs: Blobs) -> IndexResult:
+        listed = self._git.start_tree(commit.id)
         from groundplan.graph.build.builder import Target, build
 
-        tree = self._git.tree(commit.id).edited(edits)
+        tree = listed().edited(edits)
         target = Target(self._repository, work_tree_key(commit.id, edits), commit, tree, blobs)
         with self._activity.building() as progress:
             return build(self._local, target, lambda graph: is_current(graph, self._git), progress)

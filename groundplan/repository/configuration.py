@@ -2,20 +2,20 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from msgspec import Struct
 
 from groundplan.model.errors import InputError
+from groundplan.model.patterns import regex
 
 CONFIGURATION_PATH = "groundplan.toml"
-COMPONENT_NAME = re.compile(r"\w[\w.-]*")
+COMPONENT_NAME = regex(r"\w[\w.-]*")
 
 _LISTS = ("paths", "aliases", "tags")
 _KEYS = ("name", *_LISTS)
-_COMPONENT_HEADER = re.compile(rb"\s*\[\[\s*components\s*\]\]")
+_COMPONENT_HEADER = regex(rb"\s*\[\[\s*components\s*\]\]")
 
 
 class Mistake(Struct, frozen=True):
@@ -40,6 +40,8 @@ class DeclaredComponent(Struct, frozen=True):
 
 
 def load_tables(source: bytes) -> dict[str, Any]:
+    import tomllib  # Every build loads this module, and few read the file.
+
     try:
         return tomllib.loads(source.decode("utf-8-sig"))
     except UnicodeDecodeError:

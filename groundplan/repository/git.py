@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -166,7 +166,13 @@ class Git:
         return next((tips[branch] for branch in DEFAULT_BRANCHES if branch in tips), None)
 
     def tree(self, commit_id: str) -> Tree:
-        return parse_tree(self._command.run("ls-tree", "-rz", "--full-tree", "--end-of-options", commit_id))
+        return self.start_tree(commit_id)()
+
+    def start_tree(self, commit_id: str) -> Callable[[], Tree]:
+        """Git lists it in the meantime."""
+        listing = self._command.start("ls-tree", "-rz", "--full-tree", "--end-of-options", commit_id)
+        output = listing.output_later()
+        return lambda: parse_tree(output())
 
     def blobs(self, commit_id: str) -> Blobs:
         return Blobs(self._command, commit_id, _promisor(self._settings))

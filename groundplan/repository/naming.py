@@ -2,8 +2,10 @@
 
 import re
 
-_URL = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:.*@)?(?P<host>[^/@]*)(?P<path>/[^?#]*)?", re.I)
-_SCP = re.compile(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
+from groundplan.model.patterns import regex
+
+_URL = regex(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:.*@)?(?P<host>[^/@]*)(?P<path>/[^?#]*)?", re.I)
+_SCP = regex(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
 
 
 def name_from_url(url: str) -> str:

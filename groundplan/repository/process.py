@@ -2,8 +2,9 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 from groundplan.model.errors import InputError
@@ -46,6 +47,24 @@ class Running:
         if process.returncode not in accept:
             raise _failure(decode(stderr), self._directory)
         return stdout
+
+    def output_later(self) -> Callable[[], bytes]:
+        """For more output than a pipe holds: a thread takes it, so git need not wait for the caller."""
+        assert self._process.stdout
+        read, parts = self._process.stdout.read, list[bytes]()
+        reader = Thread(target=lambda: parts.append(read()), daemon=True)
+        reader.start()
+
+        def output() -> bytes:
+            assert self._process.stderr
+            stderr = self._process.stderr.read()
+            reader.join()
+            with self._process as process:
+                if process.wait():
+                    raise _failure(decode(stderr), self._directory)
+            return parts[0]
+
+        return output
 
 
 class GitCommand(NamedTuple):

@@ -29,6 +29,8 @@ class Tree(NamedTuple):
     unread: dict[str, int]  # The sizes of the blobs whose ids are stand-ins.
 
     def edited(self, edits: Mapping[str, Entry | None]) -> "Tree":
+        if not edits:
+            return self
         blobs, special = dict(self.blobs), dict(self.special)
         for path, entry in edits.items():
             blobs.pop(path, None)
@@ -44,9 +46,12 @@ class Tree(NamedTuple):
 def parse_tree(listing: bytes) -> Tree:
     """Read the output of `git ls-tree -r -z`."""
     tree = Tree({}, {}, {})
+    blobs = tree.blobs
     for record in decode(listing).split("\0")[:-1]:
         details, _, path = record.partition("\t")
-        mode, _, tree.blobs[path] = details.split(" ")
-        if mode in SPECIAL_MODES:
+        if details[1] == "0":  # `100644 blob ` or `100755 blob `, as nearly all are.
+            blobs[path] = details[12:]
+        else:
+            mode, _, blobs[path] = details.split(" ")
             tree.special[path] = SPECIAL_MODES[mode]
     return tree

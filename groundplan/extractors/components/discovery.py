@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from groundplan.extractors.components.facts import Deployment, Entity
 from groundplan.extractors.components.layout import (
@@ -19,6 +20,7 @@ from groundplan.extractors.components.roll_up import ROOT_NAME
 from groundplan.extractors.components.services import Service, compose_services, kubernetes_services, nearness
 from groundplan.extractors.languages.shared.paths import folder_of, joined, name_of, upwards
 from groundplan.extractors.project import Project
+from groundplan.model.patterns import regex
 
 # A library called `redis` is not the source of the image called so.
 _STOCK_IMAGES = frozenset(
@@ -28,12 +30,11 @@ _STOCK_IMAGES = frozenset(
 )
 # These run whatever source is mounted into them.
 _RUNTIME_IMAGES = frozenset("python uv node bun deno golang maven gradle openjdk sdk ruby php rust".split())
-_NAME_IN_TAG = re.compile(r":(?:latest|v?[\d.]+)-([\w-]+)$")
+_NAME_IN_TAG = regex(r":(?:latest|v?[\d.]+)-([\w-]+)$")
 _TEST_RUNNERS = frozenset("playwright cypress e2e test tests sut lint".split())
 
 
-@dataclass(eq=False)
-class Finding:
+class Finding(Struct, eq=False):
     """A component as it was found. One that only runs an image has no folder."""
 
     folder: str | None

@@ -5,8 +5,9 @@ import shlex
 
 from groundplan.extractors.components.facts import Dockerfile, Dotenv, Variables
 from groundplan.extractors.components.variables import MAX_VALUE_LENGTH, in_order, without_secrets
+from groundplan.model.patterns import regex
 
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = regex(
     r"""^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*))""", re.M
 )
 _MAX_INSTRUCTION_LENGTH = 20 * MAX_VALUE_LENGTH

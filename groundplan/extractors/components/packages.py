@@ -2,14 +2,14 @@
 
 import json
 import re
-import tomllib
 from typing import Any
 
 from groundplan.extractors.components.facts import Package
+from groundplan.model.patterns import regex
 
-_SETUP_NAME = re.compile(r"""(?:^|[(,])[ \t]*name[ \t]*=[ \t]*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)""", re.M)
-_GO_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.M)
-_GRADLE_NAME = re.compile(r"""rootProject\.name\s*=\s*["']([^"']+)""")
+_SETUP_NAME = regex(r"""(?:^|[(,])[ \t]*name[ \t]*=[ \t]*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)""", re.M)
+_GO_MODULE = regex(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.M)
+_GRADLE_NAME = regex(r"""rootProject\.name\s*=\s*["']([^"']+)""")
 
 
 def read_json(text: str) -> Package:
@@ -26,6 +26,8 @@ def read_json(text: str) -> Package:
 
 
 def read_toml(text: str) -> Package:
+    import tomllib
+
     manifest = tomllib.loads(text)
     tables = ("project",), ("tool", "poetry"), ("package",)
     name = next(filter(None, (_text_at(manifest, *table, "name") for table in tables)), "")

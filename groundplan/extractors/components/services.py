@@ -1,10 +1,9 @@
 """What Compose and Kubernetes deploy, in one form, with variables and references filled in."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from groundplan.extractors.components.facts import (
@@ -19,16 +18,16 @@ from groundplan.extractors.components.readers import DOTENV
 from groundplan.extractors.components.variables import in_order, interpolate
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, upwards
 from groundplan.extractors.project import Project
+from groundplan.model.patterns import regex
 
 # The real file is seldom committed, and its template says what it would hold.
 _DOTENV_NAMES = (".env", ".env.example", ".env.sample", ".env.template", ".env.dist")
 _NAME_LABELS = ("app.kubernetes.io/name", "app")
-_VERSION = re.compile(r"-v\d+$")
+_VERSION = regex(r"-v\d+$")
 _MAX_EXTENDS = 8
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Service:
+class Service(Struct, frozen=True, eq=False, kw_only=True):
     name: str
     path: str
     line: int

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from groundplan.extractors.components.discovery import Finding, discover
 from groundplan.extractors.components.facts import Variables
@@ -31,8 +32,7 @@ class Claim(NamedTuple):
         return self.stated_in == CONFIGURATION_PATH
 
 
-@dataclass
-class Component:
+class Component(Struct):
     name: str
     declared: DeclaredComponent | None = None
     findings: list[Finding] = field(default_factory=list)

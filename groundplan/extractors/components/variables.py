@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterable, Mapping
 
 from groundplan.extractors.components.facts import Variables
+from groundplan.model.patterns import regex
 
 MAX_VALUE_LENGTH = 1000
 
-_SECRET_NAME = re.compile(
+_SECRET_NAME = regex(
     r"passw|passphrase|secret|token|credential|private|signature|apikey|accesskey"
     r"|(?:^|[_.-])(?:pass|pwd|pw|salt|pepper|auth|dsn|pat|cert|(?<!routing.)keys?)(?:$|[_.-])",
     re.IGNORECASE,
 )
-_ADDRESS_NAME = re.compile(
+_ADDRESS_NAME = regex(
     r"(?:url|uri|host|hostname|addr|address|endpoint|port|service|topic|queue|dockerfile|image)$",
     re.IGNORECASE,
 )
 # What an address may carry besides: a user and password, a query, or a connection string's password.
-_USER = re.compile(r"(?<=://)\S*@|^[^\s:/@]*:(?!//)\S*@(?!sha256:)")
-_SECRET_PARTS = re.compile(
+_USER = regex(r"(?<=://)\S*@|^[^\s:/@]*:(?!//)\S*@(?!sha256:)")
+_SECRET_PARTS = regex(
     r"\?\w+=.*|(?<![\w.-])[\w.-]*(?:passw|pwd|secret|token|key|auth)[\w.-]*\s*=[^;,]*|(?:bearer|basic) .*",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[A-Za-z0-9+=]{20,}")
-_REFERENCE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-+?])((?:[^{}]|\{[^{}]*\})*))?\}")
-_KUBERNETES_REFERENCE = re.compile(r"\$\((\w+)\)")
+_WORD = regex(r"[A-Za-z0-9+=]{20,}")
+_REFERENCE = regex(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-+?])((?:[^{}]|\{[^{}]*\})*))?\}")
+_KUBERNETES_REFERENCE = regex(r"\$\((\w+)\)")
 
 
 def without_secrets(pairs: Iterable[tuple[str, str]]) -> Variables:

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from groundplan.model.patterns import regex
 from groundplan.repository.globs import ANY_DEPTH, Glob
 
 _EMAIL = r"[^@\s]+@[\w.-]+"
-_GITHUB_OWNER = re.compile(rf"@[\w-]+(?:/[\w.-]+)?|{_EMAIL}")
-_GITLAB_OWNER = re.compile(rf"@@?\w[\w./-]*|{_EMAIL}")
-_SECTION = re.compile(r"\^?\[([^\]]+)\](?:\[\s*\d*\s*\])?(?:\s+(.*))?")
-_PATTERN = re.compile(r"((?:\\.|\S)+)\s*(.*)")
-_ESCAPED = re.compile(r"\\(.)")
-_ESCAPED_OR_BRACKET = re.compile(r"\\(.)|(\[)")
+_GITHUB_OWNER = regex(rf"@[\w-]+(?:/[\w.-]+)?|{_EMAIL}")
+_GITLAB_OWNER = regex(rf"@@?\w[\w./-]*|{_EMAIL}")
+_SECTION = regex(r"\^?\[([^\]]+)\](?:\[\s*\d*\s*\])?(?:\s+(.*))?")
+_PATTERN = regex(r"((?:\\.|\S)+)\s*(.*)")
+_ESCAPED = regex(r"\\(.)")
+_ESCAPED_OR_BRACKET = regex(r"\\(.)|(\[)")
 
 
 class Rule(Struct, frozen=True, array_like=True):

@@ -9,7 +9,7 @@ from groundplan.extractors.registry import ANALYSIS_VERSION
 from groundplan.graph.build.cache import FactsCache, ReadsCache, prepare_cache
 from groundplan.graph.build.components import DERIVED, ComponentSlices
 from groundplan.graph.build.facts import extract_all
-from groundplan.graph.build.keys import Interface, interface_of, layout_changes
+from groundplan.graph.build.keys import Interface, body_key, interface_of, layout_changes
 from groundplan.graph.build.pool import collector_paused, in_batches, run_batches, workers_for
 from groundplan.graph.build.problems import INTERNAL_ERROR, MISSING_BLOB, SUBMODULE, SYMLINK
 from groundplan.graph.build.resolution import Resolved, Resolver
@@ -141,7 +141,9 @@ class _Build:
             before = self._reads.interface(numbers[path]) if path in numbers else frozenset()
             after = self._interface(path) if path in changed else frozenset()
             keys.update(key for key, _ in before ^ after)
-        return {untouched[number] for number in self._reads.readers(untouched, keys)}
+        bodies = {body_key(name, path) for path in changed for name in claimants(self._tree, path)}
+        readers = self._reads.body_readers(keys & bodies).union(self._reads.readers(untouched, keys - bodies))
+        return {untouched[number] for number in readers if number in untouched}
 
     def _interface(self, path: str) -> Interface:
         found = ((name, self._sources.extraction(name, path)) for name in claimants(self._tree, path))
@@ -175,5 +177,8 @@ class _Build:
                 self._put(resolved)
 
     def _put(self, resolved: Resolved) -> None:
-        self._reads.add(self._writer.put(resolved.rows), resolved.interface, resolved.reads)
+        number = self._writer.put(resolved.rows)
+        self._reads.add(number, resolved.interface, resolved.reads)
+        if resolved.body_reads:
+            self._reads.add_body_reads(number, resolved.body_reads)
         self._contents[resolved.rows.packed.path] = resolved.rows.packed.content

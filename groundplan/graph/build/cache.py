@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
+from itertools import repeat
 
 from pyroaring import BitMap
 
@@ -17,7 +18,7 @@ BUILDS_PER_SWEEP = 8
 # Up to this many are found sooner by searching the bytes than by unpacking them.
 _FEW_KEYS = 8
 
-_LAYOUT_VERSION = 1
+_LAYOUT_VERSION = 2
 _VERSIONS = {registration.name: registration.version for registration in REGISTRATIONS}
 _ANALYSIS = repr([(r.name, r.version, r.patterns) for r in REGISTRATIONS])
 _TABLES = """
@@ -31,6 +32,9 @@ CREATE TABLE cache_slices (
     slice INTEGER PRIMARY KEY REFERENCES slices ON DELETE CASCADE,
     interface BLOB NOT NULL, reads BLOB NOT NULL
 );
+CREATE TABLE cache_body_reads (
+    slice INTEGER REFERENCES slices ON DELETE CASCADE, key INTEGER, PRIMARY KEY (slice, key)
+) WITHOUT ROWID;
 CREATE TABLE cache_bases (snapshot INTEGER PRIMARY KEY REFERENCES snapshots ON DELETE CASCADE);
 CREATE TABLE cache_usage (
     repository TEXT PRIMARY KEY, latest INTEGER NOT NULL, builds INTEGER NOT NULL, facts BLOB NOT NULL
@@ -168,6 +172,16 @@ class ReadsCache:
             reads = pack_reads(known.union(unpack_reads(reads)))
         self._db.execute("INSERT OR REPLACE INTO cache_slices VALUES (?, ?, ?)", (slice_, interface, reads))
 
+    def add_body_reads(self, slice_: int, keys: Iterable[int]) -> None:
+        """Every edit changes its file's body key, and most no other, so these reads have a small table."""
+        self._db.executemany(
+            "INSERT OR IGNORE INTO cache_body_reads VALUES (?, ?)", zip(repeat(slice_), keys)
+        )
+
+    def body_readers(self, keys: set[int]) -> set[int]:
+        rows = self._db.execute(f"SELECT slice FROM cache_body_reads WHERE key IN {BATCH}", (batch(keys),))
+        return {number for (number,) in rows}
+
     def interface(self, slice_: int) -> Interface:
         row = self._db.execute("SELECT interface FROM cache_slices WHERE slice = ?", (slice_,)).fetchone()
         return unpack_interface(row[0]) if row else frozenset()
@@ -193,7 +207,7 @@ def prepare_cache(db: sqlite3.Connection) -> None:
     if stamp == (_LAYOUT_VERSION, _ANALYSIS):
         return
     if stamp and stamp[0] == _LAYOUT_VERSION:
-        for table in ("cache_stamp", "cache_slices", "cache_bases", "cache_usage"):
+        for table in ("cache_stamp", "cache_slices", "cache_body_reads", "cache_bases", "cache_usage"):
             db.execute(f"DELETE FROM {table}")
         rows = db.execute("SELECT id, extractor, version FROM cache_facts")
         _delete_facts(db, BitMap(number for number, name, version in rows if _VERSIONS.get(name) != version))

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
+from groundplan.extractors.languages.shared.facts import BODY
 from groundplan.extractors.project import announcement_key, file_name_key, listing_key, offer_key, path_key
 from groundplan.extractors.protocol import Extraction
 
@@ -24,6 +25,14 @@ def key_hash(key: str) -> int:
 def key_hashes(keys: Iterable[str]) -> Iterator[int]:
     """`key_hash` of each, with no Python call in the loop."""
     return map(xxh32_intdigest, map(methodcaller("encode", "utf-8", "surrogatepass"), keys))
+
+
+def body_key(extractor: str, path: str) -> int:
+    return key_hash(offer_key(extractor, path, BODY))
+
+
+def body_reads(keys: Iterable[str]) -> tuple[int, ...]:
+    return tuple(key_hashes(filter(methodcaller("endswith", BODY), keys))) if BODY in "".join(keys) else ()
 
 
 def announcement_term(key: str) -> int:

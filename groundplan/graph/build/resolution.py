@@ -13,7 +13,7 @@ from groundplan.extractors.project import Project
 from groundplan.extractors.protocol import Extraction
 from groundplan.extractors.registry import load_extractor, registrations_for
 from groundplan.extractors.slices import SliceBuilder
-from groundplan.graph.build.keys import interface_of, key_hashes, pack_interface, pack_reads
+from groundplan.graph.build.keys import body_reads, interface_of, key_hashes, pack_interface, pack_reads
 from groundplan.graph.build.problems import LINKED, NESTED, Problem, internal_error, language_of, unsupported
 from groundplan.graph.build.sources import TreeSources, claimants
 from groundplan.graph.packing import pack
@@ -28,6 +28,7 @@ class Resolved(Struct, frozen=True, array_like=True, gc=False):
     reads: bytes
     interface: bytes
     rolled_up: tuple[Edge, ...]  # The contracts that the file's component provides and consumes through it.
+    body_reads: tuple[int, ...] = ()
 
 
 class Resolver:
@@ -67,12 +68,14 @@ class Resolver:
             builder.add_diagnostic(*internal_error(" or ".join(extractors) or "components", error))
             slice_ = builder.build()
             packed = pack(slice_)
+        reads = self._project.take_reads()
         return Resolved(
             rows_of(slice_, packed),
             is_claimed=bool(extractors),
-            reads=pack_reads(key_hashes(self._project.take_reads())),
+            reads=pack_reads(key_hashes(reads)),
             interface=pack_interface(interface_of(path, extractions)),
             rolled_up=rolled_up_contracts(slice_.edges),
+            body_reads=body_reads(reads),
         )
 
     def _add_facts(self, builder: SliceBuilder, extractor: str, extraction: Extraction[Any]) -> None:

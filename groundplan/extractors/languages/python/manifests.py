@@ -1,20 +1,18 @@
 """Reads a Python project's name, source folders and dependencies from its manifests, without running them."""
 
 import ast
-import configparser
-import re
-import tomllib
 import warnings
 from collections.abc import Iterable
 from typing import Any
 
 from groundplan.extractors.languages.python.distributions import canonicalize_name
 from groundplan.extractors.languages.shared.manifests import Manifest, ManifestExtractor
+from groundplan.model.patterns import regex
 
 PROJECT_ANNOUNCEMENT = "python project"
 REQUIREMENTS_ANNOUNCEMENT = "python requirements"
 
-_REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@#\\]|--)|.*[#&]egg=([\w.-]+)")
+_REQUIREMENT = regex(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@#\\]|--)|.*[#&]egg=([\w.-]+)")
 
 
 class PythonManifest(Manifest, frozen=True, kw_only=True):
@@ -66,8 +64,14 @@ def _folders(value: Any, *paths: str) -> list[tuple[str, str]]:
     ]
 
 
+def _tables(text: str) -> dict[str, Any]:
+    import tomllib  # Most builds only use what earlier ones read, so each parser is loaded when needed.
+
+    return tomllib.loads(text)
+
+
 def read_pyproject(text: str) -> PythonManifest:
-    data = tomllib.loads(text)
+    data = _tables(text)
     tool = data.get("tool")
     folders = _texts(
         tool,
@@ -103,8 +107,13 @@ def read_pyproject(text: str) -> PythonManifest:
 
 
 def read_setup_cfg(text: str) -> PythonManifest:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
-    parser.read_string(text)
+    try:
+        parser.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error) from None
     data = {section: dict(parser[section]) for section in parser.sections()}
 
     def lines(*paths: str) -> list[str]:
@@ -166,7 +175,7 @@ def _literal(node: ast.expr | None, constants: dict[str, ast.expr]) -> Any:
 
 
 def read_tach(text: str) -> PythonManifest:
-    return _manifest(None, [("", folder) for folder in _texts(tomllib.loads(text), "source_roots")], ())
+    return _manifest(None, [("", folder) for folder in _texts(_tables(text), "source_roots")], ())
 
 
 def read_requirements(text: str) -> PythonManifest:
@@ -179,7 +188,7 @@ def _announces(manifest: PythonManifest) -> tuple[str, ...]:
 
 PYPROJECT = ManifestExtractor(PythonManifest, read_pyproject, announces=_announces)
 TACH = ManifestExtractor(PythonManifest, read_tach)
-SETUP_CFG = ManifestExtractor(PythonManifest, read_setup_cfg, (configparser.Error,), _announces)
+SETUP_CFG = ManifestExtractor(PythonManifest, read_setup_cfg, announces=_announces)
 SETUP_PY = ManifestExtractor(PythonManifest, read_setup_py, (SyntaxError,), _announces)
 REQUIREMENTS = ManifestExtractor(
     PythonManifest, read_requirements, announces=lambda _: (REQUIREMENTS_ANNOUNCEMENT,)
