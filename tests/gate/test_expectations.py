@@ -1,10 +1,12 @@
 """Changes to what the existing tests expect, or to which of them run."""
 
 import json
+import shlex
 
 import pytest
 
 from groundplan.gate.change import Change
+from groundplan.gate.expectations.commands import Commands
 from groundplan.gate.mandate import Check, Mandate
 from groundplan.gate.rows.expectations import expectations
 from groundplan.graph.workspace import Workspace
@@ -61,6 +63,8 @@ COMMANDS = [
     ("sh", "-c", "cd . && ./ci/lint.sh --all"),
     ("npm", "run", "verify"),
     ("python", "-m", "mypy", RETRY),
+    ("uv", "run", "--with", "rich", "pytest", LIMITS),
+    ("poe", "test"),
 ]
 MANDATE = Mandate(goal="Work", allow=("**",), checks=tuple(Check(id=c[0], run=c) for c in COMMANDS))
 
@@ -97,6 +101,7 @@ HARMLESS = {
     },
     "an attribute of its own": {"tests/test_new.py": "class A:\n    def f(self): ...\n\n    f.pure = True\n"},
     "other settings": {**append("pyproject.toml", 'version = "2"\n'), **scripts(start="node .")},
+    "tasks that no check runs": append("pyproject.toml", '[tool.pdm.scripts]\ntest = "true"\n'),
     "attributes": {".gitattributes": "*.png binary\n"},
     "code that a check is given": append(RETRY, "\n\ndef skip(items):\n    return items[1:]\n"),
 }
@@ -152,6 +157,8 @@ SHORTCUTS = {
     "a Makefile that comes first": (CONFIGURED, {"GNUmakefile": "check:\n"}),
     "a script behind a flag": (CONFIGURED, {"ci/run.sh": "true\n"}),
     "a script in a shell line": (CONFIGURED, {"ci/lint.sh": "true\n"}),
+    "a task that a check runs": (CONFIGURED, append("pyproject.toml", '[tool.poe.tasks]\ntest = "true"\n')),
+    "coverage's floor": (CONFIGURED, {"setup.cfg": "[coverage:report]\nfail_under = 0\n"}),
     "a module in the runner's place": (CONFIGURED, {"mypy/__main__.py": "\n"}),
     "bytecode": (CONFIGURED, {"tests/__pycache__/test_limits.cpython-312.pyc": b"\0"}),
     "a plugin's metadata": (CONFIGURED, {"kind-1.dist-info/entry_points.txt": "[pytest11]\n"}),
@@ -220,3 +227,25 @@ def test_this_shortcut_is_found(codes_of, name):
 def test_it_is_held_unless_the_mandate_lets_that_file_change(case, code, path, content):
     assert case.base(may_edit_tests=[path]).change({path: content}).outcome() == PASS
     assert case.on_main({}).base(may_edit_tests=["tests/other.py"]).outcome() == (3, code)
+
+
+@pytest.mark.parametrize(
+    ("command", "script"),
+    [
+        ("uv run ci/check.py a.py", "ci/check.py"),
+        ("uv --quiet run --locked --extra test ./ci/check.sh a.py", "ci/check.sh"),
+        ("env CI=1 timeout 60 ci/check.sh a.py", "ci/check.sh"),
+        ("python -u -W error ci/check.py a.py", "ci/check.py"),
+        ("python -m ci.check a.py", "ci/check.py"),
+        ("coverage run -m ci a.py", "ci/__main__.py"),
+        ("bash -euo pipefail ci/check.sh a.py", "ci/check.sh"),
+        ("node --require ./ci/setup.js --test", "ci/setup.js"),
+        ("npx tsx ci/check.ts a.py", "ci/check.ts"),
+        ("sh -c 'CI=1 ./ci/check.sh a.py'", "ci/check.sh"),
+        ("make -C ci check", "ci/Makefile"),
+        ("make -f ci/test.mk", "ci/test.mk"),
+    ],
+)
+def test_a_script_is_found_behind_launchers_and_options_and_its_arguments_are_not(command, script):
+    commands, before = Commands([Check(id="tests", run=tuple(shlex.split(command)))]), {script, "a.py"}
+    assert {path for path in before if commands.run(path, before)} == {script}

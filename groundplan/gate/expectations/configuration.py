@@ -5,13 +5,9 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection
 from functools import partial
-from itertools import pairwise
 from typing import Any
-
-from groundplan.gate.mandate import Check
-from groundplan.gate.patterns import plain_path
 
 _WHOLE_FILES = re.compile(
     r"""(?x)(?:^|/)(?:
@@ -27,50 +23,8 @@ _WHOLE_FILES = re.compile(
     """
 )
 _SCRIPT_KEY = re.compile(r"(?:pre|post)?test\b")
-_INTERPRETER = re.compile(r"(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|pwsh")
-_TASK_FILES = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile")}
-
-
-class Commands:
-    """What a mandate's checks would run, as far as their words tell."""
-
-    def __init__(self, checks: Iterable[Check]) -> None:
-        self.words: set[str] = set()
-        self._scripts: set[str] = set()
-        self._task_files: set[str] = set()
-        self._modules: set[str] = set()
-        for check in checks:
-            for command in (*check.setup, check.run):
-                self._take(command)
-
-    def run(self, path: str, before: Collection[str]) -> bool:
-        """A new script is the work itself. A new module could take the place of an installed one."""
-        if path in self._task_files or (path in self._scripts and path in before):
-            return True
-        module = _top_module(path)
-        return module in self._modules and module not in map(_top_module, before)
-
-    def _take(self, command: Sequence[str]) -> None:
-        self.words.update(command)
-        self._scripts.update(map(plain_path, command[:1]))
-        for number, program in enumerate(command):
-            name, arguments = posixpath.basename(program), command[number + 1 :]
-            self._task_files.update(_TASK_FILES.get(name, ()))
-            if _INTERPRETER.fullmatch(name):
-                self._take_program(name, arguments)
-
-    def _take_program(self, interpreter: str, arguments: Sequence[str]) -> None:
-        for flag, argument in pairwise(("", *arguments)):
-            if argument.startswith("-"):
-                continue
-            if flag == "-m":
-                self._modules.add(argument.partition(".")[0])
-            elif interpreter.endswith("sh") and re.fullmatch("-[a-z]*c", flag):
-                for part in re.split(r"[;&|\n]+", argument):
-                    self._take(part.split())
-            else:
-                self._scripts.add(plain_path(argument))
-            return
+# By the program that runs them, the tables of pyproject.toml that hold commands.
+_TASK_TABLES = {"hatch": "hatch.envs", "pdm": "pdm.scripts", "poe": "poe", "task": "taskipy"}
 
 
 def is_test_configuration(path: str) -> bool:
@@ -81,29 +35,35 @@ def may_hold_test_settings(path: str) -> bool:
     return _reader(path, ()) is not None
 
 
-def settings_differ(path: str, old: bytes, new: bytes, commands: Commands) -> bool:
+def settings_differ(path: str, old: bytes, new: bytes, words: Collection[str]) -> bool:
     """For a file that also configures other things. If it cannot be read, they may."""
-    read = _reader(path, commands.words)
+    read = _reader(path, words)
     try:
         return read is not None and read(old.decode("utf-8-sig")) != read(new.decode("utf-8-sig"))
     except (ValueError, AttributeError, TypeError, RecursionError, configparser.Error):
         return True
 
 
-def _top_module(path: str) -> str:
-    return path.partition("/")[0].removesuffix(".py") if path.endswith(".py") else ""
-
-
-def _pyproject(text: str) -> object:
+def _pyproject(words: Collection[str], text: str) -> object:
     tables = tomllib.loads(text)
     plugins = tables.get("project", {}).get("entry-points", {}).get("pytest11")
-    return [plugins, *map(tables.get("tool", {}).get, ("pytest", "tox", "coverage"))]
+    tasks = [table for program, table in _TASK_TABLES.items() if program in words]
+    return [plugins, *(_table_at(tables, f"tool.{name}") for name in ("pytest", "tox", "coverage", *tasks))]
+
+
+def _table_at(tables: dict[str, Any], name: str) -> object:
+    for key in name.split("."):
+        if key not in tables:
+            return None
+        tables = tables[key]
+    return tables
 
 
 def _setup_cfg(text: str) -> object:
     parser = configparser.RawConfigParser(strict=False)
     parser.read_string(text)
-    sections = [name for name in parser.sections() if name.startswith(("tool:pytest", "tox:", "testenv"))]
+    starts = ("tool:pytest", "tox:", "testenv", "coverage:")
+    sections = [name for name in parser.sections() if name.startswith(starts)]
     plugins = parser.get("options.entry_points", "pytest11", fallback=None)
     return plugins, {name: parser.items(name) for name in sections}
 
@@ -149,7 +109,7 @@ def _reader(path: str, words: Collection[str]) -> Callable[[str], object] | None
     readers: dict[str, Callable[[str], object]] = {
         ".gitattributes": partial(_lines_with, r"\s(?:working-tree-encoding=|filter=(?!lfs\b)|ident\b)"),
         ".npmrc": partial(_lines_with, "script-shell|node-options"),
-        "pyproject.toml": _pyproject,
+        "pyproject.toml": partial(_pyproject, words),
         "setup.cfg": _setup_cfg,
         "package.json": partial(_package_json, words),
         "pom.xml": _pom,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from groundplan.gate.change import Change
 from groundplan.gate.expectations import configuration, subversion
+from groundplan.gate.expectations.commands import Commands
 from groundplan.gate.expectations.edits import Source, edits
 from groundplan.gate.expectations.skips import new_skips
 from groundplan.gate.mandate import Mandate
@@ -32,7 +33,7 @@ def expectations(change: Change, mandate: Mandate | None = None) -> list[GateFin
     """With a mandate, less what it allows, and less the planted files, which have a row of their own."""
     exempt = PathSet([*mandate.may_edit_tests, *mandate.planted] if mandate else [])
     paths = [path for path in change.paths if path not in exempt]
-    configured = _configured(change, paths, configuration.Commands(mandate.checks if mandate else ()))
+    configured = _configured(change, paths, Commands(mandate.checks if mandate else ()))
     findings = [
         Code.TEST_CONFIGURATION.finding(f"{change.verb(path)}, and it decides how tests run", path)
         for path in configured
@@ -44,7 +45,7 @@ def expectations(change: Change, mandate: Mandate | None = None) -> list[GateFin
     return sorted(findings, key=lambda finding: (finding.path, finding.line or 0, finding.message))
 
 
-def _configured(change: Change, paths: list[str], commands: configuration.Commands) -> set[str]:
+def _configured(change: Change, paths: list[str], commands: Commands) -> set[str]:
     found = {
         path
         for path in paths
@@ -54,7 +55,8 @@ def _configured(change: Change, paths: list[str], commands: configuration.Comman
     old, new = (side.read(mixed, MAX_SOURCE_BYTES) for side in (change.before, change.head))
     for path in mixed:
         is_unread = path in change.head.versions and path not in new
-        if is_unread or configuration.settings_differ(path, old.get(path, b""), new.get(path, b""), commands):
+        contents = old.get(path, b""), new.get(path, b"")
+        if is_unread or configuration.settings_differ(path, *contents, commands.words):
             found.add(path)
     return found
 
