@@ -135,3 +135,44 @@ def test_marking_a_file_as_generated_to_leave_a_rule_holds(repo, check):
     base = repo.commit(CLEAN | {"groundplan.toml": rule, "shop/domain/stubs.py": header})
     repo.write({path: header + code for path, code in BAD.items()})
     assert codes(check(base=base)) == ("hold", ["rule-loosened"])
+
+
+LAYERS = 'type = "layers"\nlayers = [%s"shop/web", "shop/domain"]'
+
+
+@pytest.mark.parametrize(
+    ("keys", "old", "new", "result"),
+    [
+        (LAYERS, "", '"shop/cli.py", ', "pass"),
+        (LAYERS, "", '"shop/domain/tax.py", ', "hold"),
+        (
+            'type = "layers"\ncontainers = ["shop"]\nlayers = [%s"web", "domain"]',
+            "",
+            '"domain/tax", ',
+            "hold",
+        ),
+        ('type = "acyclic"\nmembers = ["shop/web", "shop/domain"%s]', "", ', "shop/cli.py"', "pass"),
+        ('type = "acyclic"\nmembers = ["shop/web", "shop/domain"%s]', "", ', "shop/domain/tax.py"', "hold"),
+        ('type = "allowed"\nto = []\nfrom = ["shop/domain"%s]', "", ', "shop/web"', "hold"),
+        ('type = "protected"\nto = ["shop/web"%s]', "", ', "shop/cli.py"', "pass"),
+        ('type = "protected"\nto = ["shop"%s]', ', "!shop/cli.py"', "", "hold"),
+        ('type = "required"\nfrom = ["shop/web"]\nto = ["shop/domain"%s]', ', "!**/tax.py"', "", "hold"),
+        (
+            'type = "required"\neach = false\nto = ["shop/domain"]\nfrom = ["shop/web"%s]',
+            "",
+            ', "**"',
+            "hold",
+        ),
+        (
+            'type = "interface"\nmodule = "shop"\nexpose = ["*"]\nto = ["shop/domain"%s]',
+            "",
+            ', "shop"',
+            "hold",
+        ),
+    ],
+)
+def test_selecting_more_holds_where_it_also_allows_more(repo, check, keys, old, new, result):
+    rule = f'[[rules]]\nid = "rule"\n{keys}\n'
+    base = repo.commit(CLEAN | {"shop/cli.py": "", "groundplan.toml": rule % old})
+    repo.write({"groundplan.toml": rule % new})
+    assert codes(check(base=base)) == (result, ["rule-loosened"] * (result == "hold"))

@@ -65,3 +65,9 @@ def test_with_no_report_it_holds_once(repo, check):
     repo.commit(SHOP)
     verdict = check(RULE + "minimum = 0.5")
     assert (verdict.result, [finding.code for finding in verdict.findings]) == ("hold", ["rule-undecided"])
+
+
+def test_a_function_can_be_excluded_from_its_file(repo, broken):
+    repo.commit(SHOP)
+    measure(repo, missed=(4, 8))
+    assert broken('type = "coverage"\nminimum = 1\nin = ["tax.py", "!tax.py#rare"]') == [("tax.py#rate",)]

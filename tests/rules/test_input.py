@@ -3,6 +3,7 @@
 import pytest
 
 from groundplan.model.limits import MAX_CONFIGURATION_BYTES
+from groundplan.queries.rules.rulebook import RulesError
 from tests.rules.test_base import BAD, CLEAN, RULE, codes
 
 MISTAKEN = """
@@ -150,3 +151,31 @@ def test_an_import_whose_package_is_not_known_holds_the_rule_on_declared_package
     assert codes(check('type = "declared-packages"')) == ("pass", [])
     repo.write({"Cart.cs": "using Acme.Billing;\nclass Cart {}\n"})
     assert codes(check('type = "declared-packages"')) == ("hold", ["rule-undecided"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        (PURE + 'to = ["pkg:pypi/yaml"]', "supplied by pkg:pypi/pyyaml"),
+        (PURE + 'to = ["pkg:pypi/requests.adapters"]', "supplied by pkg:pypi/requests"),
+        (PURE + 'to = ["pkg:pypi/psycopg2"]', "supplied by pkg:pypi/psycopg2-binary"),
+        (PURE + 'to = ["pkg:pypi/subprocess"]', "name import:subprocess"),
+        (PURE + 'to = ["pkg:npm/child_process"]', "standard library"),
+        (PURE + 'to = ["pkg:npm/@mui/material/Button"]', "name pkg:npm/@mui/material$"),
+        ('type = "protected"\nto = ["pkg:golang/os/exec"]', "standard library"),
+        ('type = "acyclic"\nwithin = ["shop/domain/*"]', "only files"),
+        ('type = "acyclic"\nwithin = ["component:*"]\nallow_empty = true', "folders and modules"),
+        ('type = "layers"\ncontainers = ["shop/domain/*"]\nlayers = ["a", "b"]', "no container"),
+    ],
+)
+def test_a_rule_that_could_never_break_is_a_mistake(repo, check, keys, cause):
+    code = "import psycopg2, requests.adapters, subprocess, yaml\n"
+    repo.commit(CLEAN | {CART: code, "requirements.txt": "psycopg2-binary\n"})
+    with pytest.raises(RulesError, match=cause):
+        check(keys)
+
+
+def test_any_real_package_may_be_forbidden_before_it_is_used(repo, broken):
+    repo.commit(CLEAN)
+    names = ["pypi/jwt", "pypi/zope.interface", "npm/@mui/material", "npm/@mui/*", "golang/example.com/a/b"]
+    assert broken(f"{PURE}to = {[f'pkg:{name}' for name in names]}") == []

@@ -7,7 +7,12 @@ from groundplan.model.errors import InputError
 from groundplan.model.verdict import Result
 from groundplan.queries.rules.baseline import BASELINE_PATH, Accepted, read_baseline
 from groundplan.queries.rules.judging import Judgement, judge
-from groundplan.queries.rules.loosening import groups_by_declaration, loosened_keys, redrawn_selectors
+from groundplan.queries.rules.loosening import (
+    groups_by_declaration,
+    loosened_keys,
+    redrawn_selectors,
+    split_members,
+)
 from groundplan.queries.rules.rule import Key, Rule
 from groundplan.queries.rules.rulebook import Rulebook, read_rulebook
 from groundplan.queries.rules.scene import RegroupedScene, Scene
@@ -81,6 +86,8 @@ class Change:
             message = f"the rule may be looser than it was: see {', '.join(loosened_keys(old, entry.rule))}"
         elif redrawn := list(redrawn_selectors(old, self._before, self._head)):
             message = f"the rule may be looser than it was: other files fall under {', '.join(redrawn)}"
+        elif members := split_members(old, entry.rule, self._head):
+            message = f"the rule may be looser than it was: files were taken out of {', '.join(members)}"
         else:
             return
         line = entry.line if entry else None

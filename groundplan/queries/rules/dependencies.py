@@ -9,6 +9,7 @@ from groundplan.model.graph import EdgeKind, Link, Trait
 from groundplan.model.ids import COMPONENT_PREFIX, possible_paths
 from groundplan.queries.nodes import edge_key
 from groundplan.queries.rules.scene import Scene
+from groundplan.queries.rules.selectors import IMPORT_PREFIX
 
 USES = frozenset({EdgeKind.CALLS, EdgeKind.REFERENCES, EdgeKind.INHERITS})
 # Code in these languages can use a class that it never imports.
@@ -42,7 +43,7 @@ class Dependencies:
 
     def entering(self, ids: Set[str]) -> Iterator[tuple[str, str, Link]]:
         sources = {link.source for link in self._scene.graph.incoming(ids, self._filter.kinds)}
-        if any(node_id.startswith("import:") for node_id in ids):
+        if any(node_id.startswith(IMPORT_PREFIX) for node_id in ids):
             sources |= self._scene.families.keys()
         if self._lifts_uses and (classes := self._classes_in(ids)):
             sources |= {link.origin for link in self._scene.graph.incoming(classes, USES)}

@@ -5,8 +5,10 @@ from itertools import chain
 from typing import Any
 
 from groundplan.queries.rules.rule import Rule
+from groundplan.queries.rules.run import Run
 from groundplan.queries.rules.scene import Scene
 from groundplan.queries.rules.selectors import is_exclusion, parts_named, split
+from groundplan.queries.rules.separation import holders_of
 
 _GROUPINGS = ("component", "tag", "owner")
 _TRANSITIVE = (False, None, True)
@@ -34,6 +36,7 @@ def redrawn_selectors(rule: Rule, before: Scene, after: Scene) -> Iterator[str]:
     kept = before.paths & after.paths
     spared = {selector for name in rule.spared for selector in getattr(rule, name)}
     uses = [(selector, selector in spared) for selector in rule.selectors()]
+    uses += [(selector, True) for name in rule.two_edged() for selector in getattr(rule, name)]
     for selector, spares in dict.fromkeys([*uses, *((each, True) for each in chain(*rule.exempted()))]):
         if split(selector)[0] in (*_GROUPINGS, "is"):
             old, new = (
@@ -42,6 +45,16 @@ def redrawn_selectors(rule: Rule, before: Scene, after: Scene) -> Iterator[str]:
             )
             if new - old if spares != is_exclusion(selector) else old - new:
                 yield selector
+
+
+def split_members(old: Rule, new: Rule, scene: Scene) -> list[str]:
+    """Those that lose nodes to an added member, which may then do what they may not."""
+    return sorted({member for _, member in _placed(old, scene) - _placed(new, scene)}) if old != new else []
+
+
+def _placed(rule: Rule, scene: Scene) -> set[tuple[str, str]]:
+    partitions = rule.partitions(Run(scene, rule))
+    return {(node_id, parts[i].name) for parts in partitions for node_id, i in holders_of(parts).items()}
 
 
 def _is_stricter(rule: Rule, name: str, old: Any, new: Any) -> bool:
@@ -56,6 +69,8 @@ def _is_stricter(rule: Rule, name: str, old: Any, new: Any) -> bool:
     if name == "layers":
         remaining = iter(new)
         return all(layer in remaining for layer in old)
+    if name in rule.two_edged():
+        return False
     if name in rule.judged:
         # An empty list stands for everything.
         return bool(old) and _selects_all_of(new, old)

@@ -10,6 +10,7 @@ from groundplan.model.knowledge import Unknown
 
 if TYPE_CHECKING:
     from groundplan.queries.rules.run import Run
+    from groundplan.queries.rules.selectors import Part
 
 Text = Annotated[str, Meta(pattern=r"\S")]
 Selectors = tuple[Text, ...]
@@ -62,6 +63,14 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_fi
 
     def exempted(self) -> list[Selectors]:
         """Both ends of each exemption."""
+        return []
+
+    def two_edged(self) -> tuple[str, ...]:
+        """The judged fields where selecting more also allows more, as what they select may use itself."""
+        return ()
+
+    def partitions(self, run: "Run") -> "list[list[Part]]":
+        """The lists of members in which a smaller one takes its nodes out of a larger one."""
         return []
 
     def mistakes(self) -> Iterator[str]:

@@ -10,7 +10,15 @@ from groundplan.model.knowledge import Unknown
 from groundplan.queries.rules.dependencies import USES, Chain, Dependencies, Filter, Pair
 from groundplan.queries.rules.rule import ChainRule, EdgeRule, Exemption, Rule, Violation
 from groundplan.queries.rules.scene import Scene
-from groundplan.queries.rules.selectors import CONTRACT_KINDS, Part, is_exclusion, parts_named, split
+from groundplan.queries.rules.selectors import (
+    CONTRACT_KINDS,
+    IMPORT_PREFIX,
+    Part,
+    ids_of,
+    is_exclusion,
+    parts_named,
+    split,
+)
 from groundplan.queries.rules.trees import CAPTURE, Binding, family_of
 
 _VERBS = {EdgeKind.INHERITS: "inherits from", EdgeKind.DEPENDS_ON: "depends on"}
@@ -24,7 +32,7 @@ _USERS = {
 
 
 class Passable:
-    """What a chain may go through."""
+    """The nodes that a chain may go through."""
 
     def __init__(self, test: Callable[[str], bool]) -> None:
         self._test = test
@@ -58,7 +66,7 @@ class Run:
             self._matched[selector] = self._matched.get(selector, False) or bool(parts)
             self._selected += [part.ids for part in parts]
             if is_exclusion(selector):
-                excluded = excluded.union(*[part.ids for part in parts])
+                excluded |= ids_of(parts)
             elif excluded:
                 found.append((bound, [p._replace(ids=kept) for p in parts if (kept := p.ids - excluded)]))
             else:
@@ -68,7 +76,7 @@ class Run:
         return found[::-1]
 
     def select(self, selectors: Sequence[str], binding: Binding | None = None) -> frozenset[str]:
-        return frozenset[str]().union(*[part.ids for part in self.parts(selectors, binding)])
+        return ids_of(self.parts(selectors, binding))
 
     def named(self, selector: str) -> list[Part]:
         """As `parts`, for one selector that need not match."""
@@ -107,6 +115,18 @@ class Run:
 
     def may_be_absent(self, selectors: Iterable[str]) -> None:
         self._matched |= dict.fromkeys(selectors, True)
+
+    def packages_may_be_absent(self, selectors: Iterable[str]) -> None:
+        for selector in selectors:
+            kind, pattern = split(selector)
+            if kind != "pkg":
+                continue
+            self.may_be_absent([selector])
+            if not is_exclusion(selector) and not parts_named(self.scene, selector):
+                from groundplan.queries.rules.absent_packages import misnaming
+
+                if problem := misnaming(self.scene, pattern):
+                    self.mistakes.append((selector, f"{selector!r} matches nothing, as it {problem}"))
 
     def unmatched(self) -> list[str]:
         return [selector for selector, matched in self._matched.items() if not matched]
@@ -205,7 +225,7 @@ class Run:
 
 
 def _shown(node_id: str) -> str:
-    return node_id.removeprefix("import:")
+    return node_id.removeprefix(IMPORT_PREFIX)
 
 
 def _family_of_node(node_id: str) -> str | None:

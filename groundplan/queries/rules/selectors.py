@@ -12,6 +12,7 @@ from groundplan.queries.rules.trees import CAPTURE, Binding, Branch, captures
 from groundplan.repository.globs import ANY_DEPTH, is_literal
 
 CONTRACT_KINDS = ("grpc", "http", "table", "topic")
+IMPORT_PREFIX = "import:"
 ECOSYSTEMS = ("golang", "maven", "npm", "nuget", "pypi")
 
 _PREFIX = re.compile(r"([a-z-]{2,}):(.*)", re.DOTALL)
@@ -41,6 +42,11 @@ def is_exclusion(selector: str) -> bool:
     return selector.lstrip().startswith("!")
 
 
+def names_branches(selector: str) -> bool:
+    """Whether what it names can have children."""
+    return split(selector)[0] in ("path", "module")
+
+
 def mistake_in(selector: str) -> str | None:
     kind, pattern = split(selector)
     if len(selector) > _MAX_LENGTH:
@@ -68,6 +74,10 @@ def parts_named(scene: Scene, selector: str) -> list[Part]:
     if (kind, pattern) not in scene.selected:
         scene.selected[kind, pattern] = list(_KINDS[kind](scene, pattern))
     return scene.selected[kind, pattern]
+
+
+def ids_of(parts: Iterable[Part]) -> frozenset[str]:
+    return frozenset[str]().union(*[part.ids for part in parts])
 
 
 def part_of(branch: Branch, binding: Binding | None = None) -> Part:
@@ -161,6 +171,6 @@ _KINDS: dict[str, Callable[[Scene, str], Iterable[Part]]] = {
     "owner": _owners,
     "is": _marked,
     "pkg": _packages,
-    "import": lambda scene, name: [Part(name, frozenset([f"import:{name}"]), {})],
+    "import": lambda scene, name: [Part(name, frozenset([IMPORT_PREFIX + name]), {})],
     **{kind: _contracts(kind) for kind in CONTRACT_KINDS},
 }

@@ -14,8 +14,7 @@ from groundplan.model.confidence import CONFIDENCE, Method
 from groundplan.model.graph import Edge, EdgeKind, Evidence, Source
 from groundplan.model.limits import MAX_SOURCE_BYTES
 from groundplan.queries.rules.scene import Scene
-
-IMPORT_PREFIX = "import:"
+from groundplan.queries.rules.selectors import IMPORT_PREFIX
 
 
 def statements_in(

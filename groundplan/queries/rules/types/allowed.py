@@ -14,6 +14,9 @@ class Allowed(EdgeRule, frozen=True, kw_only=True, tag="allowed"):
     targets: Selectors = field(name="to")
     among: Selectors = ()
 
+    def two_edged(self) -> tuple[str, ...]:
+        return ("sources",)
+
     def check(self, run: Run) -> Outcomes:
         for binding in run.bindings(self.sources):
             sources = run.select(self.sources, binding)

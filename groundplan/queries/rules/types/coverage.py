@@ -1,4 +1,5 @@
 from collections import defaultdict
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -10,6 +11,7 @@ from groundplan.queries.coverage.figures import NO_LINES, coverage_of
 from groundplan.queries.nodes import nodes_in
 from groundplan.queries.rules.rule import Fraction, Outcomes, Rule, SomeSelectors, Violation
 from groundplan.queries.rules.run import Run
+from groundplan.queries.rules.selectors import ids_of, is_exclusion
 
 _NOT_JUDGED = frozenset({Mark.TEST_CODE, Mark.GENERATED, Mark.VENDORED})
 
@@ -62,10 +64,11 @@ class Coverage(Rule, frozen=True, kw_only=True, tag="coverage"):
             edited = {c.id for c in changes if c.change in (ChangeKind.ADDED, ChangeKind.MODIFIED)}
             paths &= {change.path for change in changes}
         run.scope |= paths
+        is_selected = partial(_is_selected, [(s, ids_of(run.named(s))) for s in self.subjects])
         functions = [
             node
             for node in sorted(nodes_in(scene.graph, paths), key=lambda node: node.id)
-            if node.kind in CALLABLES and not selected.isdisjoint((node.id, node.path))
+            if node.kind in CALLABLES and is_selected(node)
             if edited is None or node.id in edited
         ]
         return self._widely_used(run, functions) if self.min_dependents else functions
@@ -78,3 +81,9 @@ class Coverage(Rule, frozen=True, kw_only=True, tag="coverage"):
             if link.confidence >= self.min_confidence and link.source != link.target and not is_test:
                 users[link.target].add(link.source)
         return [node for node in functions if len(users[node.id]) >= self.min_dependents]
+
+
+def _is_selected(named: list[tuple[str, frozenset[str]]], node: Node) -> bool:
+    """The last selector that names a function or its file decides."""
+    deciding = (selector for selector, ids in reversed(named) if node.id in ids or node.path in ids)
+    return not is_exclusion(next(deciding, "!"))

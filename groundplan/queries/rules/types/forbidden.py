@@ -4,7 +4,7 @@ from msgspec import field
 
 from groundplan.queries.rules.rule import ChainRule, Outcomes, SomeSelectors
 from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.selectors import Part, split
+from groundplan.queries.rules.selectors import Part, ids_of, split
 
 
 class Forbidden(ChainRule, frozen=True, kw_only=True, tag="forbidden"):
@@ -16,7 +16,7 @@ class Forbidden(ChainRule, frozen=True, kw_only=True, tag="forbidden"):
     targets: SomeSelectors = field(name="to")
 
     def check(self, run: Run) -> Outcomes:
-        run.may_be_absent(selector for selector in self.targets if split(selector)[0] == "pkg")
+        run.packages_may_be_absent(self.targets)
         for binding in run.bindings(self.sources):
             sources = run.parts_by_selector(self.sources, binding)
             targets = run.parts_by_selector(self.targets, binding)
@@ -31,7 +31,7 @@ class Forbidden(ChainRule, frozen=True, kw_only=True, tag="forbidden"):
 def _sides(selected: list[tuple[str, list[Part]]], opposite: frozenset[str]) -> Iterator[Part]:
     """The many files that a glob matches are one side, unless some of them are on the other side too."""
     for selector, parts in selected:
-        ids = frozenset[str]().union(*[part.ids for part in parts])
+        ids = ids_of(parts)
         if len(parts) > 1 and split(selector)[0] in ("path", "symbol") and ids.isdisjoint(opposite):
             yield Part(selector, ids, {})
         else:

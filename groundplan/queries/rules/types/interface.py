@@ -26,6 +26,9 @@ class Interface(EdgeRule, frozen=True, kw_only=True, tag="interface"):
     def selectors(self) -> list[str]:
         return [*self.sources, *self.targets]
 
+    def two_edged(self) -> tuple[str, ...]:
+        return ("targets",)
+
     def check(self, run: Run) -> Outcomes:
         inside = run.select(self.targets or [f"module:{self.module}"])
         outside = (run.select(self.sources) if self.sources else run.possible_users(inside)) - inside

@@ -5,7 +5,7 @@ from msgspec import Meta, Struct
 
 from groundplan.queries.rules.rule import ChainRule, Outcomes, Selectors, SomeSelectors, Text, Violation
 from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.selectors import Part, is_exclusion, part_of, split
+from groundplan.queries.rules.selectors import Part, ids_of, is_exclusion, names_branches, part_of
 from groundplan.queries.rules.separation import crossings
 from groundplan.queries.rules.trees import Branch, captures
 
@@ -37,19 +37,31 @@ class Layers(ChainRule, frozen=True, kw_only=True, tag="layers"):
             yield "exhaustive needs containers, whose children must all be layers"
         yield from (f"{name!r} is optional, but no layer" for name in self.optional if name not in members)
         yield from (f"{name!r} is in two layers" for name in members if members.count(name) > 1)
-        if any(split(selector)[0] not in ("path", "module") for selector in self.containers):
+        if not all(map(names_branches, self.containers)):
             yield "a container is a folder or a module"
 
     def check(self, run: Run) -> Outcomes:
         run.may_be_absent(self.optional)
+        stacks = self._stacks(run)
+        if not stacks and not run.unmatched():
+            run.mistakes.append(("containers", "no container has code below it, so none can have layers"))
+        for container, stack in stacks:
+            yield from self._check_stack(run, stack)
+            if self.exhaustive and container and container.branch:
+                yield from self._strays(run, container, container.branch)
+
+    def partitions(self, run: Run) -> list[list[Part]]:
+        return [[part for layer in stack for part in layer] for _, stack in self._stacks(run)]
+
+    def _stacks(self, run: Run) -> list[tuple[Part | None, list[list[Part]]]]:
+        """Each container, if there are any, with the members of each layer."""
         if not self.containers:
-            yield from self._check_stack(run, [_whole(run, layer.members) for layer in self._layers()])
-        for container in run.parts(self.containers):
-            if container.branch and container.branch.children and run.holds_code(container):
-                stack = [self._inside(run, container, layer) for layer in self._layers()]
-                yield from self._check_stack(run, stack)
-                if self.exhaustive:
-                    yield from self._strays(run, container, container.branch)
+            return [(None, [_whole(run, layer.members) for layer in self._layers()])]
+        return [
+            (container, [self._inside(run, container, layer) for layer in self._layers()])
+            for container in run.parts(self.containers)
+            if container.branch and container.branch.children and run.holds_code(container)
+        ]
 
     def _layers(self) -> list[Layer]:
         return [
@@ -79,7 +91,7 @@ class Layers(ChainRule, frozen=True, kw_only=True, tag="layers"):
         parts = []
         for name in layer.members:
             branches = list(_below(container.branch, name))
-            ids = frozenset[str]().union(*[run.widened(part_of(b)).ids for b in branches]) & container.ids
+            ids = ids_of(run.widened(part_of(b)) for b in branches) & container.ids
             if branches:
                 parts.append(Part(container.name + container.branch.separator + name, ids, {}))
             elif name not in self.optional:
@@ -99,7 +111,7 @@ class Layers(ChainRule, frozen=True, kw_only=True, tag="layers"):
 def _whole(run: Run, members: Selectors) -> list[Part]:
     """All that one selector matches is one member."""
     return [
-        Part(parts[0].name if len(parts) == 1 else name, frozenset[str]().union(*[p.ids for p in parts]), {})
+        Part(parts[0].name if len(parts) == 1 else name, ids_of(parts), {})
         for name, parts in run.parts_by_selector(members)
         if parts
     ]

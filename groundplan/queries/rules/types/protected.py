@@ -3,7 +3,7 @@ from msgspec import field
 from groundplan.model.ids import possible_paths
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, Selectors, SomeSelectors
 from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.selectors import split
+from groundplan.queries.rules.selectors import is_exclusion
 
 
 class Protected(EdgeRule, frozen=True, kw_only=True, tag="protected"):
@@ -17,8 +17,12 @@ class Protected(EdgeRule, frozen=True, kw_only=True, tag="protected"):
     public: Selectors = ()
     sources: Selectors = field(name="from", default=())
 
+    def two_edged(self) -> tuple[str, ...]:
+        """What is no longer excluded may use the rest."""
+        return ("targets",) * any(map(is_exclusion, self.targets))
+
     def check(self, run: Run) -> Outcomes:
-        run.may_be_absent(selector for selector in self.targets if split(selector)[0] == "pkg")
+        run.packages_may_be_absent(self.targets)
         for binding in run.bindings(self.targets):
             allowed, sources = run.select(self.allow, binding), run.select(self.sources, binding)
             public = run.select(self.public, binding)

@@ -3,8 +3,8 @@ from collections.abc import Set
 from msgspec import field
 
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, SomeSelectors, Violation
-from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.selectors import Part, split
+from groundplan.queries.rules.run import Passable, Run
+from groundplan.queries.rules.selectors import Part, is_exclusion
 from groundplan.queries.rules.trees import family_of
 
 
@@ -21,9 +21,13 @@ class Required(EdgeRule, frozen=True, kw_only=True, tag="required"):
     each: bool = True
     transitive: bool = False
 
+    def two_edged(self) -> tuple[str, ...]:
+        """Any one file of a selector will do, and without `each` any one of the sources."""
+        return ("targets",) * any(map(is_exclusion, self.targets)) + ("sources",) * (not self.each)
+
     def check(self, run: Run) -> Outcomes:
         # That nothing uses a package is the very violation.
-        run.may_be_absent(selector for selector in self.targets if split(selector)[0] == "pkg")
+        run.packages_may_be_absent(self.targets)
         for binding in run.bindings(self.sources):
             wanted = run.parts_by_selector(self.targets, binding)
             parts = run.parts(self.sources, binding)
@@ -31,17 +35,12 @@ class Required(EdgeRule, frozen=True, kw_only=True, tag="required"):
             run.dependencies.leaving(everything)  # Fetched at once, and not a file at a time.
             subjects = _singly(run, parts) if self.each else {self.sources[0]: everything}
             for name, ids in subjects.items():
-                reached = run.dependencies.reach(ids, _Anything() if self.transitive else ())
+                reached = run.dependencies.reach(ids, Passable(lambda _: self.transitive))
                 run.scope |= ids | reached if self.transitive else ids
                 for selector, targets in wanted:
                     if ids and all(t.ids.isdisjoint(reached) and not ids <= t.ids for t in targets):
                         path, line = run.place_of(name if self.each else min(ids))
                         yield Violation((name, selector), f"{name} must depend on {selector}", (), path, line)
-
-
-class _Anything:
-    def __contains__(self, node_id: object) -> bool:
-        return True
 
 
 def _singly(run: Run, parts: list[Part]) -> dict[str, Set[str]]:
