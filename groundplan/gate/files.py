@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 
 from groundplan.model.errors import InputError
 from groundplan.model.limits import MAX_GATE_FILE_BYTES
+from groundplan.model.slips import explained
 from groundplan.repository.commit_files import CommitFiles
 
 T = TypeVar("T")
@@ -119,13 +120,13 @@ def refuse_repeats(field: str, values: Iterable[Hashable]) -> None:
 
 def _parsed(file: File, language: str, parse: Callable[[str], object]) -> object:
     try:
-        return parse(file.content.decode("utf-8-sig"))
+        return parse(text := file.content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{file.name}: it is not UTF-8; save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{file.name}: its values are nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"{file.name}: it is not valid {language}: {error}") from None
+        raise InputError(f"{file.name}: it is not valid {language}: {explained(str(error), text)}") from None
 
 
 def _number(text: str) -> float:

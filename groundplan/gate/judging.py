@@ -99,7 +99,7 @@ class _Trial:
             *scope(change, self._strays),
             *integrity.planted_files(change, self._planted),
             *expectations(change, mandate),
-            *(receipts.receipts(self.report, head, self._citations) if self.report else ()),
+            *(receipts.receipts(mandate, self.report, head, self._citations) if self.report else ()),
             *reviews.presence(mandate, self._reviews, has_reviewers),
             *(f for r in latest(self._reviews) for f in reviews.contract(mandate, r, head, self._citations)),
             *reviews.convergence(mandate, self._reviews, self._tracked),

@@ -47,6 +47,13 @@ def refuse_bad_patterns(field: str, patterns: Iterable[str], *, components: bool
             raise ValueError(f"`{field}` has {pattern!r}, and takes only paths and globs")
 
 
+def refuse_choices(field: str, patterns: Iterable[str]) -> None:
+    """For the paths that are guarded, where matching nothing would go unnoticed."""
+    for pattern in patterns:
+        if re.search(r"\{[^{}]*,[^{}]*\}", pattern):
+            raise ValueError(f"`{field}` has {pattern!r}, and braces are not expanded; list each choice")
+
+
 def _with_contents(glob: tuple[str, ...]) -> tuple[str, ...]:
     if glob == (".",):
         return (ANY_DEPTH,)

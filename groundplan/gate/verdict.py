@@ -48,6 +48,7 @@ class Code(StrEnum):
     TEST_SUBVERTED = "test-subverted", Result.HOLD
     REPORT_STALE = "report-stale", Result.FAIL
     NO_RECEIPT = "receipt-missing", Result.FAIL
+    MILESTONE_UNKNOWN = "milestone-unknown", Result.PASS
     TESTIMONY_FALSE = "testimony-false", Result.FAIL
     TESTIMONY_DIFFERS = "testimony-differs", Result.HOLD
     REVIEW_MISSING = "review-missing", Result.HOLD

@@ -93,6 +93,7 @@ def test_a_policy_saved_on_windows_means_the_same(repo):
     ("text", "cause"),
     [
         ("[[deny]\n", "not valid TOML"),
+        ('[[deny]]\npaths = ["docs/{a,b}.md"]\n', "list each choice"),
         ('deny = [{path = ["a"]}]', "unknown field `path`"),
         ("approve = [{}]", "a rule needs"),
         ('approve = [{tools = ["Bash"]}]', "needs `commands`"),
@@ -102,6 +103,11 @@ def test_while_a_policy_is_malformed_none_approves(repo, text, cause):
     repo.commit({POLICY: EXAMPLE, ".groundplan/approvals/other.toml": text})
     assert state(repo, "Write", "docs/a.md") == "pending"
     assert cause in run(repo.root, "approvals", "list").stderr
+
+
+def test_a_denial_names_its_tool_in_any_case(repo):
+    repo.commit({POLICY: f'{EXAMPLE}[[deny]]\ntools = ["write"]\npaths = ["docs/private"]\n'})
+    assert state(repo, "Write", "docs/private/a.md") == "denied"
 
 
 def test_what_is_committed_but_not_pushed_is_explained(repo):

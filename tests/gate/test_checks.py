@@ -189,3 +189,12 @@ def test_a_malformed_report_names_the_field(case):
         done = case.gate("--report", case.file("report.json", text))
         assert (done.code, done.stdout) == (2, "")
         assert named in done.stderr
+
+
+def test_a_milestone_that_the_mandate_lacks_is_noted(case):
+    case.base(milestones=["cap"]).change()
+    verdict = case.gate(
+        *case.report(claims=[{"says": "Done.", "milestone": "Cap", "commit": case.head}])
+    ).json
+    (note,) = [finding for finding in verdict["findings"] if finding["code"] == "milestone-unknown"]
+    assert (verdict["result"], note["message"]) == ("pass", "the mandate has no milestone 'Cap'")

@@ -43,8 +43,9 @@ def test_all_mistakes_are_reported_together_with_their_lines(repo):
         (b"", "there are no rules"),
         (RULE.encode("utf-16"), "UTF-8"),
         (b"#" * (MAX_CONFIGURATION_BYTES + 1), "MiB"),
+        (RULE.replace("= ", "=\u00a0").encode(), "retype the no-break space"),
     ],
-    ids=["empty", "utf-16", "large"],
+    ids=["empty", "utf-16", "large", "pasted"],
 )
 def test_a_file_that_gives_no_rules_is_bad_input(repo, content, cause):
     repo.commit(CLEAN | {"groundplan.toml": content})

@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Mapping
 
 from groundplan.gate.citations import Citations
+from groundplan.gate.mandate import Mandate
 from groundplan.gate.report import Claim, Report
 from groundplan.gate.verdict import Code, GateFinding
 
 
-def receipts(report: Report, head: str, citations: Citations) -> Iterator[GateFinding]:
+def receipts(mandate: Mandate, report: Report, head: str, citations: Citations) -> Iterator[GateFinding]:
     if report.commit.strip().lower() != head:
         yield Code.REPORT_STALE.finding(f"the report is about {report.commit}, and head is {head}")
     for claim in report.claims:
         if problem := flaw_in(claim, citations):
             yield Code.NO_RECEIPT.finding(f"the claim {claim.says!r} has no receipt: {problem}")
+        if claim.milestone and claim.milestone not in mandate.milestones:
+            yield Code.MILESTONE_UNKNOWN.finding(f"the mandate has no milestone {claim.milestone!r}")
 
 
 def flaw_in(claim: Claim, citations: Citations) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from groundplan.model.errors import InputError
 from groundplan.model.limits import MAX_CONFIGURATION_BYTES
+from groundplan.model.slips import explained
 from groundplan.queries.rules.foreign import translate
 from groundplan.queries.rules.rule import Exemption, Rule
 from groundplan.queries.rules.scene import Scene
@@ -118,7 +119,7 @@ def read_rulebook(scene: Scene, path: str = CONFIGURATION_PATH, source: bytes | 
     except UnicodeDecodeError:
         book.mistakes.append(Mistake("the file is not UTF-8; save it as UTF-8"))
     except ConfigurationError as error:
-        book.mistakes += error.mistakes
+        book.mistakes += [Mistake(explained(m.message, text), m.line) for m in error.mistakes]
     return book
 
 
