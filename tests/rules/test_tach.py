@@ -114,6 +114,13 @@ def test_roots_in_pyproject_hold_in_the_same_way_and_init_finds_them(repo, check
     assert repo.ask("init")["converted"] == "pyproject.toml"
 
 
+def test_a_dependency_is_not_called_unused_when_its_import_is_not_followed(repo, check):
+    modules = 'modules = [{ path = "web", depends_on = ["db"] }, { path = "db" }]'
+    config = f'source_roots = ["libs/*"]\nexact = true\n{modules}\n'
+    repo.commit({"libs/a/web.py": "import db\n", "libs/b/db.py": "", "tach.toml": config})
+    assert codes(check(config_path="tach.toml")) == ("hold", ["option-not-supported"] * 2)
+
+
 def test_a_root_with_braces_is_refused(repo, check):
     repo.commit(CODE | {"tach.toml": rooted([".", "{a,b}/src"], "app.web")})
     with pytest.raises(RulesError, match="has braces"):

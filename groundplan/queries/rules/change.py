@@ -13,9 +13,10 @@ from groundplan.queries.rules.loosening import (
     redrawn_selectors,
     split_members,
 )
+from groundplan.queries.rules.regrouped import RegroupedScene
 from groundplan.queries.rules.rule import Key, Rule
 from groundplan.queries.rules.rulebook import Rulebook, read_rulebook
-from groundplan.queries.rules.scene import RegroupedScene, Scene
+from groundplan.queries.rules.scene import Scene
 from groundplan.queries.rules.verdict import Code, RuleFinding
 
 

@@ -11,19 +11,17 @@ from groundplan.model.graph import Edge, EdgeKey, Link, Trait
 from groundplan.model.verdict import Result, result_of
 from groundplan.queries.nodes import edge_key, edges_behind
 from groundplan.queries.question import Question, cut
-from groundplan.queries.rules.baseline import BASELINE_PATH, Accepted, read_baseline, stale_entries
+from groundplan.queries.rules.baseline import BASELINE_PATH, read_baseline, stale_entries
 from groundplan.queries.rules.change import Change
-from groundplan.queries.rules.judging import Judgement, judge_all
+from groundplan.queries.rules.judging import judge_all
 from groundplan.queries.rules.loosening import groups_by_declaration
-from groundplan.queries.rules.rule import Key, Rule, Violation
+from groundplan.queries.rules.rule import Key
 from groundplan.queries.rules.rulebook import GIVEN_RULES, NoRulesError, Rulebook, read_rulebook
 from groundplan.queries.rules.scene import Scene
+from groundplan.queries.rules.tally import Shown, Tally
 from groundplan.queries.rules.verdict import CheckVerdict, Code, Hop, RuleFinding, RuleResult
 from groundplan.queries.unknowns import DEFAULT_UNKNOWNS
 from groundplan.repository.configuration import CONFIGURATION_PATH
-
-# A finding, its chain, and the traits of the evidence that its rule does not count.
-_Shown = tuple[RuleFinding, tuple[Link, ...], frozenset[Trait]]
 
 
 class Check(Question[CheckVerdict], frozen=True, tag="check"):
@@ -69,7 +67,7 @@ def check(
         raise NoRulesError(f"there are no rules to check: {where}. Add a [[rules]] table, or pass --config.")
 
     baseline = read_baseline(head)
-    tallies = {entry.rule.id: _Tally(entry.rule, book.path, entry.line) for entry, _ in judged}
+    tallies = {entry.rule.id: Tally(entry.rule, book.path, entry.line) for entry, _ in judged}
     for entry, judgement in judged:
         tallies[entry.rule.id].take_as_head(judgement, baseline, change)
     others = [
@@ -85,7 +83,7 @@ def check(
             entry.rule: judgement for entry, judgement in judged if not groups_by_declaration(entry.rule)
         }
         for rule in change.rules:
-            tally = tallies.setdefault(rule.id, _Tally(rule, book.path, None))
+            tally = tallies.setdefault(rule.id, Tally(rule, book.path, None))
             tally.take(
                 rule, known.get(rule) or change.judge_as_base(rule), change.baseline, change, as_base=True
             )
@@ -102,74 +100,6 @@ def rulebook_for(scene: Scene, config: str | None, config_path: str | None) -> R
     return read_rulebook(scene, config_path or CONFIGURATION_PATH)
 
 
-class _Tally:
-    """What is left to say of one rule, in the head's form and in the base's."""
-
-    def __init__(self, rule: Rule, path: str, line: int | None) -> None:
-        self.rule = rule
-        self.place = path, line
-        self.violations: dict[Key, tuple[Violation, Result, frozenset[Trait]]] = {}
-        self.notes: dict[RuleFinding, None] = {}
-        self.baselined: set[Key] = set()
-        self.preexisting: set[Key] = set()
-        self.files: set[str] = set()
-        self.counts_dynamic = False
-
-    def take_as_head(self, judgement: Judgement, baseline: Accepted, change: Change | None) -> None:
-        rule = self.rule
-        self.take(rule, judgement, baseline, change, as_base=False)
-        for unused in judgement.unused_exemptions:
-            is_old = change and unused in change.earlier(rule, as_base=False).unused_exemptions
-            if unused.if_unused != "ignore":
-                fails = unused.if_unused == rule.severity == "error" and not is_old
-                ends = f"from {', '.join(unused.sources)} to {', '.join(unused.targets)}"
-                message = f"no edge matches the exemption {ends}; remove it"
-                self._note(Code.UNUSED_EXEMPTION, Result.FAIL if fails else Result.PASS, message, *self.place)
-
-    def take(
-        self, rule: Rule, judgement: Judgement, baseline: Accepted, change: Change | None, as_base: bool
-    ) -> None:
-        broken, undecided = (Result.FAIL, Result.HOLD) if rule.severity == "error" else (Result.PASS,) * 2
-        self.files |= judgement.files
-        self.counts_dynamic |= Trait.DYNAMIC not in judgement.ignored
-        for nodes, violation in judgement.violations.items():
-            if (rule.id, nodes) in baseline:
-                self.baselined.add(nodes)
-            elif change and change.is_preexisting(rule, nodes, as_base):
-                self.preexisting.add(nodes)
-            elif nodes not in self.violations or broken is Result.FAIL:
-                if not violation.path and not violation.chain:
-                    violation = replace(violation, path=self.place[0], line=self.place[1])
-                self.violations[nodes] = violation, broken, judgement.ignored
-        for unread in judgement.unread:
-            message = f"{unread.path} could not be analysed in full: {unread.reason}"
-            self._note(Code.NOT_ANALYSED, undecided, message, unread.path, unread.line)
-        for unknown in judgement.unknowns:
-            place = (unknown.path, unknown.line) if unknown.path else self.place
-            self._note(Code.UNKNOWN, undecided, unknown.reason, *place)
-
-    def findings(self) -> list[_Shown]:
-        """The gravest first, and of those the most direct."""
-        rule = self.rule
-        tangles = {violation.tangle for violation, _, _ in self.violations.values()} - {""}
-        found = [
-            (
-                RuleFinding(Code.BROKEN, result, v.message, v.path, v.line, rule.id, rule.because, v.nodes),
-                v.chain,
-                t,
-            )
-            for v, result, t in self.violations.values()
-            if v.follows_from not in tangles
-        ]
-        found.sort(key=lambda each: (len(each[1]) > 1, each[0].nodes))
-        found += [(note, (), frozenset()) for note in self.notes]
-        ranks = {result: result.rank for result in Result}
-        return sorted(found, key=lambda each: -ranks[each[0].result])
-
-    def _note(self, code: Code, result: Result, message: str, path: str | None, line: int | None) -> None:
-        self.notes[RuleFinding(code, result, message, path, line, self.rule.id, self.rule.because)] = None
-
-
 def _stale(entries: Iterable[tuple[str, Key]]) -> Iterator[RuleFinding]:
     for rule, nodes in sorted(entries):
         message = f"{' -> '.join(nodes)} no longer breaks the rule; `groundplan baseline --prune` removes it"
@@ -177,7 +107,7 @@ def _stale(entries: Iterable[tuple[str, Key]]) -> Iterator[RuleFinding]:
 
 
 def _verdict(
-    head: Scene, book: Rulebook, tallies: list[_Tally], others: list[RuleFinding], limit: int | None
+    head: Scene, book: Rulebook, tallies: list[Tally], others: list[RuleFinding], limit: int | None
 ) -> CheckVerdict:
     by_id = {tally.rule.id: tally for tally in tallies}
     loose = [finding for finding in others if finding.rule not in by_id]
@@ -185,7 +115,7 @@ def _verdict(
         if finding.rule in by_id:
             by_id[finding.rule].notes[finding] = None
     results = []
-    shown: list[_Shown] = []
+    shown: list[Shown] = []
     for tally in tallies:
         rule, found = tally.rule, tally.findings()
         shown += cut(found, limit)
