@@ -3,7 +3,7 @@
 import pytest
 
 from groundplan.model.limits import MAX_CONFIGURATION_BYTES
-from groundplan.queries.rules.rulebook import RulesError
+from groundplan.queries.rules.rulebook import NoRulesError, RulesError
 from tests.rules.test_base import BAD, CLEAN, RULE, codes
 
 MISTAKEN = """
@@ -51,6 +51,14 @@ def test_a_file_that_gives_no_rules_is_bad_input(repo, content, cause):
     repo.commit(CLEAN | {"groundplan.toml": content})
     done = repo.run("check")
     assert done.returncode == 2 and cause in done.stderr
+
+
+def test_without_a_file_of_rules_init_is_suggested(repo, check):
+    repo.commit({"a.py": ""})
+    with pytest.raises(
+        NoRulesError, match=r"there is no groundplan\.toml\. Start one with `groundplan init`"
+    ):
+        check()
 
 
 def test_rules_and_a_baseline_saved_on_windows_are_read_alike(repo, check):

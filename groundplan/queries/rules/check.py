@@ -63,8 +63,9 @@ def check(
         change = Change(head, head.before, tip, book, (config or "").encode() if outside else None)
     judged = judge_all(head, book)
     if not judged and not book.unsupported and not (change and change.has_rules):
-        where = "neither side has any" if change else f"{book.path} declares none"
-        raise NoRulesError(f"there are no rules to check: {where}. Add a [[rules]] table, or pass --config.")
+        raise _no_rules(
+            book.path, has_file=config is not None or book.path in head.paths, has_base=bool(change)
+        )
 
     baseline = read_baseline(head)
     tallies = {entry.rule.id: Tally(entry.rule, book.path, entry.line) for entry, _ in judged}
@@ -98,6 +99,13 @@ def rulebook_for(scene: Scene, config: str | None, config_path: str | None) -> R
     if config_path is not None and config_path not in scene.paths:
         raise InputError(f"the snapshot has no file {config_path[:200]!r} to read rules from")
     return read_rulebook(scene, config_path or CONFIGURATION_PATH)
+
+
+def _no_rules(path: str, *, has_file: bool, has_base: bool) -> NoRulesError:
+    where = f"{path} declares none" if has_file else f"there is no {path}"
+    cure = "Add a [[rules]] table" if has_file else "Start one with `groundplan init`"
+    sides = "neither side has any, and " if has_base else ""
+    return NoRulesError(f"there are no rules to check: {sides}{where}. {cure}, or pass --config.")
 
 
 def _stale(entries: Iterable[tuple[str, Key]]) -> Iterator[RuleFinding]:
