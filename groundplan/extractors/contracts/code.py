@@ -29,7 +29,8 @@ class ContractFinder:
 
     def find_contracts(self, file: "SourceFile") -> None:
         """Call it after the file's own resolution."""
-        if Mark.VENDORED in file.provenance:
+        is_empty = not (file.facts.declarations or file.body.sites or file.body.imports)
+        if is_empty or Mark.VENDORED in file.provenance:
             return
         code = Code(self._inference, self._language, file)
         for framework in self._frameworks:

@@ -1,7 +1,6 @@
 """gRPC in code. Its generators name things alike in every language, so one table serves them all."""
 
-from groundplan.extractors.contracts.grpc.registration import STUBS
-from groundplan.extractors.contracts.grpc.services import ANY_MESSAGE, ANY_SERVICE, GENERATED, Services
+from groundplan.extractors.contracts.grpc.registration import ANY_MESSAGE, ANY_SERVICE, GENERATED, STUBS
 from groundplan.extractors.contracts.view.framework import Framework
 from groundplan.extractors.contracts.view.source import Code
 
@@ -22,6 +21,7 @@ def _is_written(code: Code) -> bool:
 
 def _find_messages(code: Code) -> None:
     from groundplan.extractors.contracts.grpc.messages import find_messages
+    from groundplan.extractors.contracts.grpc.services import Services
 
     if _is_written(code):
         find_messages(code, Services(code))
@@ -30,6 +30,7 @@ def _find_messages(code: Code) -> None:
 def _find(code: Code) -> None:
     from groundplan.extractors.contracts.grpc.clients import Clients
     from groundplan.extractors.contracts.grpc.servers import Servers
+    from groundplan.extractors.contracts.grpc.services import Services
 
     services = Services(code)
     if _is_written(code):

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from groundplan.extractors.contracts.grpc.proto_syntax import Definition, ProtoFile, parse_proto
-from groundplan.extractors.contracts.grpc.registration import PROTO
+from groundplan.extractors.contracts.grpc.registration import ANY_MESSAGE, PROTO
 from groundplan.extractors.contracts.grpc.services import (
-    ANY_MESSAGE,
     message_key,
     offers_and_announcements,
     rpc_contract,

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from groundplan.extractors.contracts.grpc.registration import PROTO, STUBS
+from groundplan.extractors.contracts.grpc.registration import (
+    ANY_MESSAGE,
+    ANY_SERVICE,
+    GENERATED,
+    PROTO,
+    STUBS,
+)
 from groundplan.extractors.contracts.nodes import contract_node
 from groundplan.extractors.languages.shared.fingerprints import fingerprint_of
 from groundplan.extractors.languages.shared.paths import shared_folders
@@ -18,9 +24,6 @@ if TYPE_CHECKING:
     from groundplan.extractors.contracts.view.source import Code
 
 SCHEME = "grpc"
-ANY_SERVICE = "grpc service"
-ANY_MESSAGE = "proto message"
-GENERATED = "generated"  # Offered by a file that a protobuf compiler wrote.
 _SERVICES = "services"
 
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from groundplan.extractors.contracts.grpc.services import GENERATED, Service, offers_and_announcements
+from groundplan.extractors.contracts.grpc.registration import GENERATED
+from groundplan.extractors.contracts.grpc.services import Service, offers_and_announcements
 from groundplan.extractors.project import Project
 from groundplan.extractors.protocol import Extraction
 from groundplan.extractors.slices import SliceBuilder

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from groundplan.extractors.contracts.nodes import contract_node
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.texts import HOLE
 from groundplan.model.graph import Node
 
@@ -14,9 +15,9 @@ ANY_METHOD = "ANY"
 PARAMETER = "{}"
 REST = "{*}"  # The last segment of a route that takes all that is below it.
 
-_REST = re.compile(r"\{(?:\*[^{}]*|\w+(?:\.\.\.|:path|:\.[*+]\??))\}|<path:\w+>|\[+\.\.\.\w+\]+|:\w+[*+]$")
-_STARS = re.compile(r"(?:^|(?<=/))\*+\w*$")
-_PARAMETER = re.compile(
+_REST = lazy_pattern(r"\{(?:\*[^{}]*|\w+(?:\.\.\.|:path|:\.[*+]\??))\}|<path:\w+>|\[+\.\.\.\w+\]+|:\w+[*+]$")
+_STARS = lazy_pattern(r"(?:^|(?<=/))\*+\w*$")
+_PARAMETER = lazy_pattern(
     r"\{(?!\*\})(?:[^{}]|\{[^{}]*\})*\}|<[^<>]+>|\[\w+\]|(?:^|(?<=[/.-])):[A-Za-z_]\w*(?:\([^()]*\))?\??"
     r"|(?<=/)\*(?=/)"
 )

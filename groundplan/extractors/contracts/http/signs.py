@@ -1,9 +1,12 @@
 """What a source file announces, so that clients find its routes and callees find its arguments."""
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from operator import attrgetter
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.languages.shared.facts import CodeFacts, Expression, Import, Op
 from groundplan.extractors.languages.shared.wiring import Wiring, configuring_key, passing_key
 
@@ -15,7 +18,7 @@ ADD_CLIENT = ("AddHttpClient", "AddRefitClient")
 
 # What a variable that holds a router is usually called.
 _ROUTER_ENDINGS = ("app", "application", "router", "routes", "server", "bp", "blueprint", "fastify")
-ROUTER_NAME = re.compile(f"(?i)(?:{'|'.join(_ROUTER_ENDINGS)})$")
+ROUTER_NAME = lazy_pattern(f"(?i)(?:{'|'.join(_ROUTER_ENDINGS)})$")
 _MOUNTING = ("use", "include_router", "register_blueprint")
 _ROUTING = frozenset(("get", "post", "put", "patch", "delete", "all", "route", *_MOUNTING))
 _ANNOUNCED_CALLS = {"test_client": SENDS, "urlopen": SENDS, **dict.fromkeys(ADD_CLIENT, CONFIGURES_CLIENTS)}
@@ -41,19 +44,21 @@ _CLIENT_MODULES = {
     "go": ("net/http", "github.com/go-resty", "resty.dev", "go.opentelemetry.io/contrib/instrumentation/net"),
 }
 _SERVER_WORDS = {
-    "python": re.compile(
+    "python": lazy_pattern(
         r"path|re_path|url|register|add_\w+|\w*route|include_router|mount|register_blueprint"
     ),
-    "typescript": re.compile(r"Controller|setGlobalPrefix"),
-    "go": re.compile(r"Handle|HandleFunc|Group|Route|Mount|GET|POST|PUT|PATCH|DELETE|Any"),
-    "java": re.compile(r"\w+Mapping|(?:Application)?Path"),
-    "csharp": re.compile(r"(?:Map|Http)(?:Get|Post|Put|Patch|Delete|Methods|Group)(?:Attribute)?|Route|Map"),
+    "typescript": lazy_pattern(r"Controller|setGlobalPrefix"),
+    "go": lazy_pattern(r"Handle|HandleFunc|Group|Route|Mount|GET|POST|PUT|PATCH|DELETE|Any"),
+    "java": lazy_pattern(r"\w+Mapping|(?:Application)?Path"),
+    "csharp": lazy_pattern(
+        r"(?:Map|Http)(?:Get|Post|Put|Patch|Delete|Methods|Group)(?:Attribute)?|Route|Map"
+    ),
 }
 _EXPORTED_HANDLERS = frozenset(f"<export {name}>" for name in "GET POST PUT PATCH DELETE".split())
-_WORTH_FOLLOWING = re.compile(
-    r"(?i:url|uri|addr|host|endpoint|env|client|rout|mux|group|engine|topic|queue|exchange|app$|_request)|://"
-    r"|^(?:Default|New|express|fastify|HandlerFunc|Flask|FastAPI|Build|MapGroup)$"
+_WORTH_FOLLOWING = lazy_pattern(
+    "url|uri|addr|host|endpoint|env|client|rout|mux|group|engine|topic|queue|exchange|app$|_request|://"
 )
+_MAKERS = frozenset("Default New express fastify HandlerFunc Flask FastAPI Build MapGroup".split())
 
 
 def http_signs(
@@ -73,20 +78,43 @@ def http_signs(
         yield SENDS
     table = facts.expressions
     yield from _configured_keys(table, wiring)
-    is_followed = cache(lambda number: _WORTH_FOLLOWING.search(_text(table, number, wiring)))
-    call = Op.CALL
-    for _, operands, keywords in [expression for expression in table if expression[0] == call]:
-        name = table[operands[0]][2].rpartition(".")[2].partition("`")[0]
+    calls = _calls_by_name(table)
+    for name, found in calls.items():
         is_its_word = has_library and _SERVER_WORDS[language].fullmatch(name)
-        if is_its_word or (name.lower() in _ROUTING and _adds_route(table, operands, wiring, has_library)):
+        may_add = found if name.lower() in _ROUTING else ()
+        if is_its_word or any(_adds_route(table, call[1], wiring, has_library) for call in may_add):
             yield SERVES
-        if wiring and name in _ANNOUNCED_CALLS:
+            break
+    if wiring:
+        yield from _passing_keys(table, calls, wiring)
+
+
+def _calls_by_name(table: Sequence[Expression]) -> dict[str, list[Expression]]:
+    found: dict[str, list[Expression]] = defaultdict(list)
+    call = Op.CALL
+    for expression in [expression for expression in table if expression[0] == call]:
+        found[table[expression[1][0]][2].rpartition(".")[2].partition("`")[0]].append(expression)
+    return found
+
+
+def _passing_keys(
+    table: Sequence[Expression], calls: Mapping[str, list[Expression]], wiring: Wiring
+) -> Iterator[str]:
+    is_followed = cache(lambda number: _is_worth_following(_text(table, number, wiring)))
+    for name, found in calls.items():
+        if name in _ANNOUNCED_CALLS:
             yield _ANNOUNCED_CALLS[name]
-        elif wiring and name:
+            continue
+        for _, operands, keywords in found if name else ():
             # An extension method is passed its receiver.
             passed = (*operands[1:], *(table[operands[0]][1][:1] if name.startswith("Map") else ()))
-            if (keywords and _WORTH_FOLLOWING.search(keywords)) or any(map(is_followed, passed)):
+            if (keywords and _is_worth_following(keywords)) or any(map(is_followed, passed)):
                 yield passing_key(name)
+                break
+
+
+def _is_worth_following(text: str) -> bool:
+    return text in _MAKERS or _WORTH_FOLLOWING.search(text.lower()) is not None
 
 
 def _configured_keys(table: Sequence[Expression], wiring: Wiring | None) -> Iterator[str]:
@@ -116,7 +144,12 @@ def _gives_django_routes(found: Import) -> bool:
 
 
 def _imports_router(imports: Sequence[Import]) -> bool:
-    return any(name.lower().endswith(_ROUTER_ENDINGS) for found in imports for name in found.names)
+    return any(map(_is_router_name, chain.from_iterable(map(attrgetter("names"), imports))))
+
+
+@lru_cache(maxsize=4096)
+def _is_router_name(name: str) -> bool:
+    return name.lower().endswith(_ROUTER_ENDINGS)
 
 
 def _may_be_next_route(facts: CodeFacts, has_library: bool) -> bool:
@@ -131,7 +164,7 @@ def _may_be_next_route(facts: CodeFacts, has_library: bool) -> bool:
 
 def _text(table: Sequence[Expression], number: int, wiring: Wiring | None) -> str:
     """The first name or string that an expression is written with."""
-    if wiring and (parameter := wiring.parameters.get(number)) and _WORTH_FOLLOWING.search(parameter.name):
+    if wiring and (parameter := wiring.parameters.get(number)) and _is_worth_following(parameter.name):
         return parameter.name
     for _ in range(6):
         op, operands, text = table[number]

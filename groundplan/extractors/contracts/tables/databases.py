@@ -1,12 +1,12 @@
 """Which database a table's name means in one file. docs/contracts/tables.md gives the rules."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from groundplan.extractors.components.catalog import Components
 from groundplan.extractors.contracts.nodes import contract_node
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.facts import SCHEME, SqlFile
 from groundplan.extractors.contracts.tables.names import bare, code_key, django_key, schema_key
 from groundplan.extractors.contracts.tables.registration import SQL
@@ -14,16 +14,16 @@ from groundplan.extractors.languages.shared.paths import folder_of, name_of
 from groundplan.extractors.project import Project
 from groundplan.model.graph import Node
 
-_URL = re.compile(
+_URL = lazy_pattern(
     r"(?i)(?:jdbc:|r2dbc:)?(?:postgres(?:ql)?|postgis|mysql2?|mariadb|mssql|sqlserver|cockroachdb)(?:\+\w+)?"
     r"://([\w.-]+)(?::\d+)?/([\w-]+)$|(?:\S*@)?tcp\(([\w.-]+)(?::\d+)?\)/([\w-]+)$"
 )
-_HOST_PART = re.compile(r"(?i)(?:^|[; ])(?:host|server|data source)=(?:tcp:)?([\w.-]+)")
-_NAME_PART = re.compile(r"(?i)(?:^|[; ])(?:database|dbname|initial catalog)=([\w-]+)")
+_HOST_PART = lazy_pattern(r"(?i)(?:^|[; ])(?:host|server|data source)=(?:tcp:)?([\w.-]+)")
+_NAME_PART = lazy_pattern(r"(?i)(?:^|[; ])(?:database|dbname|initial catalog)=([\w-]+)")
 _PREFIX = r"(?i)(?:\w+_)?(?:DB|DATABASE|POSTGRES|POSTGRESQL|PG|MYSQL|MARIADB|SQL)_?"
-_HOST_VARIABLE = re.compile(rf"{_PREFIX}(?:HOST|HOSTNAME|SERVER)")
-_NAME_VARIABLE = re.compile(rf"{_PREFIX}(?:NAME|DB|DATABASE)")
-_PLAIN = re.compile(r"[\w.-]+")
+_HOST_VARIABLE = lazy_pattern(rf"{_PREFIX}(?:HOST|HOSTNAME|SERVER)")
+_NAME_VARIABLE = lazy_pattern(rf"{_PREFIX}(?:NAME|DB|DATABASE)")
+_PLAIN = lazy_pattern(r"[\w.-]+")
 _LOCAL = frozenset(("localhost", "127.0.0.1"))
 SHARED = "shared"
 
@@ -45,9 +45,12 @@ class Databases:
     def __init__(self, project: Project, path: str) -> None:
         self._project = project
         self._path = path
+        self._is_divided = Components(project).several_have_files()
 
     def defined(self, name: str) -> Node:
         """The table that this file defines."""
+        if not self._is_divided:
+            return _contract(name, _NOWHERE, is_qualified=False)
         homes = self._homes(name, also=self._path)
         return _contract(name, homes.get(self._home, _NOWHERE), len(set(homes.values())) > 1)
 
@@ -78,10 +81,6 @@ class Databases:
     @cached_property
     def _home(self) -> Home:
         return self._home_of(self._path)
-
-    @cached_property
-    def _is_divided(self) -> bool:
-        return Components(self._project).several_have_files()
 
     def _home_of(self, path: str) -> Home:
         if not self._is_divided:

@@ -1,12 +1,11 @@
 """The tables that Django's models and migrations define."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.databases import django_app
 from groundplan.extractors.contracts.tables.facts import Column
-from groundplan.extractors.contracts.tables.migrations import is_migration
 from groundplan.extractors.contracts.tables.models import (
     Class,
     Model,
@@ -17,12 +16,13 @@ from groundplan.extractors.contracts.tables.names import django_key
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.contracts.view.terms import Reader
 from groundplan.extractors.languages.shared.paths import child, folder_of, name_of
+from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.confidence import Method
 
 if TYPE_CHECKING:
     from groundplan.extractors.languages.shared.inference import Inference
 
-_BASE = re.compile(
+_BASE = lazy_pattern(
     r"django\..*\.(?:Model|Abstract\w+)$"
     r"|(?:model_utils|django_extensions|mptt|polymorphic|treebeard|wagtail|safedelete)\b.*(?:Model|Node|Page)$"
 )
@@ -64,7 +64,11 @@ def _model_of(inference: "Inference", path: str, name: str) -> Model | None:
         return next((m._replace(is_own=False) for m in DJANGO.among(inference, ancestors)), None)
     if has_meta and class_.declares("Meta.db_table"):
         return class_.model(class_.text(class_.value("Meta.db_table")))
-    parents = (parent for parent in class_.parents() if not parent.path.endswith(_OWN_BASE))
+    parents = [
+        Class(inference, a.path, a.name)
+        for a in ancestors
+        if a.kind == Kind.CLASS and not a.path.endswith(_OWN_BASE)
+    ]
     heritage = (class_, *(parent for parent in parents if parent.declares("Meta.abstract")))
     labelled = next((each for each in heritage if each.declares("Meta.app_label")), None)
     label = (
@@ -110,22 +114,7 @@ def _columns_of(class_: Class) -> Iterator[Column]:
 DJANGO = Orm(_model_of, _columns_of)
 
 
-def find_models(code: Code) -> None:
-    if is_migration(code.path):
-        _find_operations(code)
-    elif _may_hold_models(code):
-        DJANGO.provide(code)
-
-
-def _may_hold_models(code: Code) -> bool:
-    return (
-        "models" in code.path
-        or "Model" in code.words
-        or any(symbol.name == "Meta" for symbol in code.body.symbols)
-    )
-
-
-def _find_operations(code: Code) -> None:
+def find_operations(code: Code) -> None:
     """The models give the shape. A migration only has a part in the table."""
     app = folder_of(folder_of(code.path))
     for call in code.calls_named(_OPERATIONS):

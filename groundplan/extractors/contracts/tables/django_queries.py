@@ -1,7 +1,6 @@
 """The reads and writes made through Django's models."""
 
-import re
-
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.databases import Databases
 from groundplan.extractors.contracts.tables.django_models import DJANGO, app_label, models_named
 from groundplan.extractors.contracts.tables.models import (
@@ -31,7 +30,8 @@ _CONTRIB = {
     "django.contrib.sites.models.Site": "django_site",
 }
 # A manager's own methods, such as `create_user`, go by their first word.
-_OWN_WRITES = re.compile(r"a?(?:create|update|delete|bulk|add|log|save|set|remove|purge|mark)_")
+_OWN_WRITES = lazy_pattern(r"a?(?:create|update|delete|bulk|add|log|save|set|remove|purge|mark)_")
+_VERBS = DJANGO_SHORTCUTS | DJANGO_WRITES
 _ON_ROWS = frozenset(("save", "asave", "delete", "adelete"))
 _NOT_ONLY_DJANGO = frozenset(("update", "delete", "create"))
 _MAKES_QUERY = frozenset("filter exclude all select_for_update using get_queryset".split())
@@ -41,15 +41,15 @@ class Queries:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._table = code.facts.expressions
+        self._managers = DJANGO_MANAGERS | {word for word in code.words if word.endswith("_objects")}
         self._models: dict[int, list[Model]] = {}
 
     def find(self) -> None:
         code, table = self._code, self._table
         is_django = code.imports("django", "rest_framework")
         admits = is_django and Mark.TEST_CODE not in code.out.marks
-        sites = code.body.sites
         # A project may hold tens of thousands of queries, so the sites are read as they are stored.
-        for number, owner, line in call_sites(sites):
+        for number, owner, line in call_sites(code.body.sites, self._candidates()):
             callee = table[number][1][0]
             op, operands, name = table[callee]
             if name in DJANGO_SHORTCUTS and len(table[number][1]) > 1:
@@ -79,8 +79,21 @@ class Queries:
                         only_reads=True,
                     )
 
+    def _candidates(self) -> set[int]:
+        """The calls of a shortcut, of a verb that writes, or of any member of a manager."""
+        table, call, managers = self._table, Op.CALL, self._managers
+        return {
+            number
+            for number, (op, operands, _) in enumerate(table)
+            if op == call
+            and (
+                (callee := table[operands[0]])[2] in _VERBS
+                or (callee[1] and table[callee[1][0]][2] in managers)
+            )
+        }
+
     def _is_manager(self, number: int) -> bool:
-        return self._table[number][2] in DJANGO_MANAGERS or self._table[number][2].endswith("_objects")
+        return self._table[number][2] in self._managers
 
     def _written(self, receiver: int, verb: str) -> list[Model]:
         if found := self._queried(receiver):

@@ -1,10 +1,13 @@
 """The ways in which code defines and uses tables."""
 
-from groundplan.extractors.contracts.tables.literals import Literals
+from operator import attrgetter
+
+from groundplan.extractors.contracts.tables.migrations import is_migration
 from groundplan.extractors.contracts.tables.signs import DJANGO_WORDS, USES_SQLALCHEMY
-from groundplan.extractors.contracts.tables.uses import admit
+from groundplan.extractors.contracts.tables.sql_signs import may_run_sql, written_sql
 from groundplan.extractors.contracts.view.framework import Framework
 from groundplan.extractors.contracts.view.source import Code
+from groundplan.model.graph import Mark
 
 _PYTHON = ("python",)
 # Libraries that reach tables through models that are not read. A file that imports one says so.
@@ -18,15 +21,34 @@ _UNREAD = {
 
 
 def _find_literals(code: Code) -> None:
-    Literals(code).find()
+    may_run = may_run_sql(code)
+    # Tests are full of SQL that is only compared.
+    written = written_sql(code) if may_run or Mark.TEST_CODE not in code.out.marks else set()
+    if may_run or written:
+        from groundplan.extractors.contracts.tables.literals import Literals
+
+        Literals(code, written, may_run).find()
 
 
 def _find_django(code: Code) -> None:
-    from groundplan.extractors.contracts.tables import django_models, django_queries
+    if is_migration(code.path):
+        from groundplan.extractors.contracts.tables.django_models import find_operations
 
-    django_models.find_models(code)
+        find_operations(code)
+    elif _may_hold_models(code):
+        from groundplan.extractors.contracts.tables.django_models import DJANGO
+
+        DJANGO.provide(code)
     if not DJANGO_WORDS.isdisjoint(code.words):
-        django_queries.Queries(code).find()
+        from groundplan.extractors.contracts.tables.django_queries import Queries
+
+        Queries(code).find()
+
+
+def _may_hold_models(code: Code) -> bool:
+    return (
+        "models" in code.path or "Model" in code.words or "Meta" in map(attrgetter("name"), code.body.symbols)
+    )
 
 
 def _find_revisions(code: Code) -> None:
@@ -43,6 +65,8 @@ def _find_sqlalchemy(code: Code) -> None:
 
 
 def _admit_unread(code: Code) -> None:
+    from groundplan.extractors.contracts.tables.uses import admit
+
     for each in code.body.imports:
         for library in _UNREAD[code.language].split():
             if f"{each.specifier}/".startswith((f"{library}/", f"{library}.")):

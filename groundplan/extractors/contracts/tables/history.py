@@ -1,7 +1,8 @@
 """Replays changes to a schema, and states the tables that one file has a part in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from groundplan.extractors.contracts.shapes import Field, shape_details
 from groundplan.extractors.contracts.tables.databases import Databases
@@ -15,10 +16,9 @@ from groundplan.model.ids import symbol_id
 _CREATES = (Action.CREATE, Action.CREATE_IF_MISSING)
 
 
-@dataclass
-class Table:
+class Table(Struct):
     columns: dict[str, Column] | None  # None where they are not known.
-    steps: list[tuple[str, Placed]] = field(default_factory=list)  # What made it so, each with its path.
+    steps: list[tuple[str, Placed]] = []  # What made it so, each with its path.
 
 
 def replayed(steps: Iterable[tuple[str, Placed]]) -> dict[str, Table]:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import repeat
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.databases import Databases
 from groundplan.extractors.contracts.tables.facts import Action, Placed
 from groundplan.extractors.contracts.tables.history import provide, replayed
 from groundplan.extractors.contracts.tables.scripts import STARTS_SQL, statements_in
+from groundplan.extractors.contracts.tables.sql_signs import CLEARLY_SQL, RUNNERS, unescaped
 from groundplan.extractors.contracts.tables.uses import add_uses, admit
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import Term
@@ -19,68 +21,41 @@ from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.confidence import Method
 from groundplan.model.graph import Mark, NodeKind
 
-# The calls of drivers and libraries that take SQL, and what runs a stored statement under the same name.
-_RUNNERS = {
-    "python": """execute executemany executescript exec_driver_sql execute_values execute_batch fetch fetchrow
-        fetchval fetch_all fetch_one raw read_sql read_sql_query text RunSQL RawSQL""",
-    "typescript": """query execute exec run get all each prepare raw sql unsafe any one many none oneOrNone
-        manyOrNone $queryRaw $executeRaw $queryRawUnsafe $executeRawUnsafe""",
-    "go": """Query QueryRow Exec Prepare QueryContext QueryRowContext ExecContext PrepareContext Get Select
-        GetContext SelectContext NamedExec NamedExecContext NamedQuery Queryx QueryRowx MustExec Raw Queue""",
-    "java": """execute executeQuery executeUpdate prepareStatement addBatch query queryForObject queryForList
-        queryForMap queryForRowSet queryForStream update batchUpdate sql createNativeQuery Query
-        NativeQuery Select Insert Update Delete SqlQuery SqlUpdate""",
-    "csharp": " ".join(
-        [f"{driver}Command" for driver in "Sql Npgsql MySql Sqlite SQLite Oracle Odbc Create".split()]
-        + [
-            f"{verb}{ending}"
-            for verb in """Execute ExecuteScalar Query QueryFirst QueryFirstOrDefault QuerySingle
-            QueryMultiple QuerySingleOrDefault FromSql FromSqlRaw FromSqlInterpolated ExecuteSql
-            ExecuteSqlRaw ExecuteSqlInterpolated SqlQuery SqlQueryRaw Sql""".split()
-            for ending in ("", "Async")
-        ]
-    ),
-}
-RUNNERS = {language: frozenset(names.split()) for language, names in _RUNNERS.items()}
-
 _FIELDS = ("text", "sql", "query", "value", "statement")
-_HANDLE = re.compile(
+_HANDLE = lazy_pattern(
     r"(?i:^_*(?:cur|cursor|conn?|connection|db|database|tx|trx|engine|knex|sequelize|queryRunner|pg)$"
     r"|(?:_cursor|_conn|_db|jdbc(?:Template)?)$)"
 )
-_DRIVER = re.compile(
+_DRIVER = lazy_pattern(
     r"(?i)psycopg|asyncpg|sqlite|mysql|mssql|pyodbc|oracle|\bpgx?\b|\bpgxpool|database/sql|\bsqlx\b|\bjava\.sql"
     r"|jdbc|npgsql|sqlclient|dapper|\bsqlalchemy\b|\bcursor\(\)"
 )
 # Verbs that maps, caches and HTTP clients have too.
 _COMMON = frozenset("get all each run Get Select text fetch any one update Queue".split())
-_PREPARED = re.compile(r"(?i)prepare|stmt$")
+_PREPARED = lazy_pattern(r"(?i)prepare|stmt$")
 _BUILDERS = frozenset(("sqlalchemy", "sqlmodel"))
 # Calls that only show, compare or build text, and the query languages of ORMs, which look like SQL.
-_RUNS_NOTHING = re.compile(
+_RUNS_NOTHING = lazy_pattern(
     r"(?i)print|log|debug|info|warn|error|exception|fatal|panic|trace|assert|expect|equal|format|write|span"
     r"|attribute|tag$|with$|prefix|contains|match|compile|^(?:create|named)query$|dedent|strip|^_$"
     r"|queryitems|querydefinition"  # Cosmos DB, where the name after FROM is only an alias.
 )
-_CLEARLY_SQL = re.compile(r"[\s(]*[A-Z]{4,}\s|[\s(]*[a-z]{4,}\s.*[*=(;?]", re.DOTALL)
-_VERB = re.compile(
-    r"(?i)[\s(]*+(?:select|with|insert|replace|merge|update|delete|truncate|create|alter|drop|--|\\)"
-)
-_SETS_UP = re.compile(r"(?i)(?:create|alter|drop)\s+table")  # A test's own tables are no schema.
-_ESCAPES = {"n": "\n", "r": "\n", "t": " ", "\n": ""}
+_SETS_UP = lazy_pattern(r"(?i)(?:create|alter|drop)\s+table")  # A test's own tables are no schema.
 
 
 class Literals:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, written: set[str], may_run: bool) -> None:
+        """The other arguments are the answers of `sql_signs`."""
         self._code = code
-        self._databases = Databases(code.project, code.path)
+        self._written = written
+        self._may_run = may_run
         self._is_test = Mark.TEST_CODE in code.out.marks
         self._found: list[tuple[str, Placed, Method]] = []
         self._seen: set[str] = set()
 
     def find(self) -> None:
         code, runners = self._code, RUNNERS[self._code.language]
-        for call in code.calls_named(runners) if self._may_call(runners) else ():
+        for call in code.calls_named(runners) if self._may_run else ():
             self._run_by(call)
         if code.body.wiring and "CommandText" in code.words:
             self._find_command_texts(code.body.wiring.assignments)
@@ -92,15 +67,6 @@ class Literals:
             self._find_constants()
         if self._found:
             self._state()
-
-    def _may_call(self, names: frozenset[str]) -> bool:
-        """Listing a file's calls is costly, and few files of Python run SQL."""
-        code, table = self._code, self._code.facts.expressions
-        if code.language != "python":
-            return True
-        call = Op.CALL
-        callees = (table[operands[0]][2] for op, operands, _ in table if op == call)
-        return not (names.isdisjoint(code.words) or names.isdisjoint(callees))
 
     def _run_by(self, call: Call) -> None:
         if call.is_decorator and call.name == "Query" and not call.argument(None, "nativeQuery"):
@@ -177,20 +143,17 @@ class Literals:
 
     def _read_if_clear(self, term: Term, owner: str, line: int) -> None:
         for text in self._strings(term):
-            if STARTS_SQL.match(text.value) and _CLEARLY_SQL.match(text.value):
+            if STARTS_SQL.match(text.value) and CLEARLY_SQL.match(text.value):
                 self._read(text, owner, line, Method.CONTRACT_HINT)
 
     @cached_property
     def _with_sql(self) -> set[int]:
         """The expressions that may hold some SQL that is written in this file."""
-        facts = self._code.facts
-        table, string, starts = facts.expressions, Op.STRING, _VERB.match
-        found = {n for n, (op, _, text) in enumerate(table) if op == string and " " in text and starts(text)}
-        if not any(
-            _CLEARLY_SQL.match(_unescaped(table[number][2])) or STARTS_SQL.match(table[number][2])
-            for number in found
-        ):
+        if not self._written:
             return set()
+        facts = self._code.facts
+        table, string = facts.expressions, Op.STRING
+        found = {n for n, (op, _, text) in enumerate(table) if op == string and text in self._written}
         names: set[str] = set()
         for _ in range(2):  # The second round follows the constants that the first one found.
             for number, (op, operands, text) in enumerate(table):
@@ -202,7 +165,7 @@ class Literals:
     def _strings(self, term: Term) -> Texts:
         texts = self._code.strings(term)
         # Python's strings are kept as they are written.
-        return changed(texts, _unescaped) if self._code.language == "python" else texts
+        return changed(texts, unescaped) if self._code.language == "python" else texts
 
     def _read(self, text: Text, owner: str, line: int, method: Method) -> None:
         self._seen.add(text.value)
@@ -220,7 +183,7 @@ class Literals:
                 admit(self._code.out, owner, "a part of its SQL cannot be worked out", line)
 
     def _state(self) -> None:
-        code, databases = self._code, self._databases
+        code, databases = self._code, Databases(self._code.project, self._code.path)
         temporary = {name for _, placed, _ in self._found for name in placed.statement.temporary}
         for owner, placed, method in self._found:
             add_uses(code.out, databases, placed.statement, (owner, placed.line), method, temporary)
@@ -247,7 +210,3 @@ def _holders(argument: Term) -> Iterator[Term]:
 
 def _is_driver(receiver: Term) -> bool:
     return any(map(_DRIVER.search, receiver.spellings()))
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text, flags=re.DOTALL)

@@ -2,23 +2,25 @@
 
 import re
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.languages.shared.paths import folder_of, name_of
 
-_FOLDER = re.compile(
+_FOLDER = lazy_pattern(
     r"(?i)(?:^|/)(?:(?:\w+[-_.])?migrations?|db/migrate|db/changelog|alembic/versions|flyway|liquibase|drizzle)/"
 )
-_SCRIPT = re.compile(r"(?i)\.(?:sql|cql|py|rb|php|go|java|kt|cs|exs|[cm]?[jt]s|xml|ya?ml)$")
-_NUMBERED = re.compile(r"[VvUu]?\d")
-_VERSIONED_SQL = re.compile(r"(?i)(?:^[VU]\d[\d._]*__.*|^R__.*|[._](?:up|down|undo))\.sql$")
-_UNDOES = re.compile(r"(?i:(?:^|[._])(?:down|undo|rollback)\.sql$)|^U\d[\d._]*__")
+_FOLDER_WORDS = ("migrat", "changelog", "alembic", "flyway", "liquibase", "drizzle")  # A quick test for it.
+_SCRIPT = lazy_pattern(r"(?i)\.(?:sql|cql|py|rb|php|go|java|kt|cs|exs|[cm]?[jt]s|xml|ya?ml)$")
+_NUMBERED = lazy_pattern(r"[VvUu]?\d")
+_VERSIONED_SQL = lazy_pattern(r"(?i)(?:^[VU]\d[\d._]*__.*|^R__.*|[._](?:up|down|undo))\.sql$")
+_UNDOES = lazy_pattern(r"(?i:(?:^|[._])(?:down|undo|rollback)\.sql$)|^U\d[\d._]*__")
 
 
 def is_migration(path: str) -> bool:
     """By the layouts of the usual tools. The code of a tool itself, in a `migrations` package, is none."""
-    name = name_of(path)
-    if _VERSIONED_SQL.search(name):
+    name, lower = name_of(path), path.lower()
+    if lower.endswith(".sql") and _VERSIONED_SQL.search(name):
         return True
-    folder = _FOLDER.search(path)
+    folder = _FOLDER.search(path) if any(map(lower.__contains__, _FOLDER_WORDS)) else None
     if not folder or not _SCRIPT.search(name):
         return False
     below = path[folder.end() :]

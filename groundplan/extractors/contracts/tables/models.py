@@ -1,6 +1,7 @@
 """Which Python classes map to tables. Each ORM says how it names one, and what a column looks like."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from groundplan.extractors.contracts.tables.databases import Databases
@@ -8,10 +9,9 @@ from groundplan.extractors.contracts.tables.facts import Column
 from groundplan.extractors.contracts.tables.history import column_details
 from groundplan.extractors.contracts.tables.names import table_name
 from groundplan.extractors.contracts.tables.uses import admit, consume
-from groundplan.extractors.contracts.view.environment import Environment
 from groundplan.extractors.contracts.view.source import Code
-from groundplan.extractors.contracts.view.strings import Folder
 from groundplan.extractors.contracts.view.terms import Reader, Term
+from groundplan.extractors.contracts.view.texts import HOLE
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind, Values
 from groundplan.model.confidence import Method
@@ -39,9 +39,12 @@ class Class:
 
     def __init__(self, inference: "Inference", path: str, name: str) -> None:
         self.inference = inference
-        self.reader = Reader(inference, "python")
         self.path = path
         self.name = name
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.inference, "python")
 
     @property
     def short_name(self) -> str:
@@ -62,7 +65,12 @@ class Class:
 
     def text(self, term: Term | None) -> str:
         """Empty unless it is one known string."""
-        texts = Folder(Environment(self.inference.project, self.path)).fold(term) if term else ()
+        if term is None or term.op == Op.STRING:
+            return term.text if term and HOLE not in term.text else ""
+        from groundplan.extractors.contracts.view.environment import Environment
+        from groundplan.extractors.contracts.view.strings import Folder
+
+        texts = Folder(Environment(self.inference.project, self.path)).fold(term)
         return texts[0].value if len(texts) == 1 and texts[0].is_whole else ""
 
     def model(self, table: str, schema: str = "") -> Model:

@@ -2,14 +2,18 @@
 
 import re
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
+
 _DEFAULT_SCHEMAS = frozenset(("", "public", "dbo", "main"))
-_BUILT_IN = re.compile(
+_BUILT_IN = lazy_pattern(
     r"(?:information_schema|performance_schema|pg_catalog|mysql|sys)\.|pg_|sqlite_|v\$|[#@]|dual$"
 )
 
 
 def table_name(name: str, schema: str = "") -> str:
     """Databases differ on case and quotes, and code must work with them all, so neither counts."""
+    if name.isidentifier() and not schema:
+        return name.lower()
     *qualifiers, last = re.sub(r'["`\[\]]', "", f"{schema}.{name}".lower()).lstrip(".").split(".")
     return last if not qualifiers or qualifiers[-1] in _DEFAULT_SCHEMAS else f"{qualifiers[-1]}.{last}"
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
+
 # How a statement that names a table begins. Prose such as "Delete from the list" fits too.
-STARTS_SQL = re.compile(
+STARTS_SQL = lazy_pattern(
     r"""(?is)(?:[\s(]|\\[nrt\n]|--[^\n]*\n|/\*[^*]*\*/)*+(?:
         select\s.*?\bfrom\b | with\s+(?:recursive\s+)?[^\s(]+\s*(?:\([^()]*\)\s*)?as\b
         | (?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\b | update\s.*?\bset\b | delete\s+(?:\w+\s+)?from\b
@@ -17,12 +19,12 @@ STARTS_SQL = re.compile(
     re.VERBOSE,
 )
 # The SQL inside these runs later, or only on some condition.
-STARTS_ROUTINE = re.compile(
+STARTS_ROUTINE = lazy_pattern(
     r"(?i)(?:create|alter)\s+(?:(?!table\b|view\b)\S+\s+){0,3}?(?:function|procedure|proc|trigger)\b"
     r"|(?:do|if|declare)\b"
 )
 
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"""(?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z)|^\\[^\n]*|^\#[ \t][^\n]*)
     | (?P<data>;[ \t]*\n(?<=stdin;\n).*?(?:^\\\.$|\Z))
     | (?P<end>;|\Z|^[ \t]*go[ \t]*$)
@@ -31,7 +33,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-_WAY_BACK = re.compile(r"(?i)^--\s*(?:\+goose\s+|\+migrate\s+|migrate:|!)(up|down)s?\b")
+_WAY_BACK = lazy_pattern(r"(?i)^--\s*(?:\+goose\s+|\+migrate\s+|migrate:|!)(up|down)s?\b")
 
 
 class Piece(NamedTuple):

@@ -1,8 +1,8 @@
 """What a source file announces about tables. It runs on every file, so it reads only what is plain."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.names import code_key, django_key, snake_case, table_name
 from groundplan.extractors.languages.shared.facts import CodeFacts, Import, Op
 from groundplan.model.graph import NodeKind
@@ -10,7 +10,7 @@ from groundplan.model.graph import NodeKind
 # Any model that is found implies this announcement, so its going changes no file that found none.
 USES_SQLALCHEMY = "table orm sqlalchemy"
 
-_CREATES = re.compile(r"""(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?([\w."`\[\]]+)""")
+_CREATES = lazy_pattern(r"""(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?([\w."`\[\]]+)""")
 _NAMING = (".__tablename__", ".Meta.db_table")
 SQLALCHEMY_LIBRARIES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 
@@ -48,9 +48,9 @@ def table_announcements(
 
 def _classes_with(facts: CodeFacts, makers: tuple[str, ...]) -> set[str]:
     """Those with a variable that one of these makes."""
-    table, found = facts.expressions, set()
+    table, found, variable = facts.expressions, set(), NodeKind.VARIABLE
     for name, declaration in facts.declarations.items():
-        if declaration.kind is NodeKind.VARIABLE and "." in name:
+        if declaration.kind is variable and "." in name:
             op, operands, _ = table[declaration.value]
             op, operands, _ = table[operands[-1]] if op == Op.FIRST_KNOWN else (op, operands, "")
             if op == Op.CALL and table[operands[0]][2].endswith(makers):

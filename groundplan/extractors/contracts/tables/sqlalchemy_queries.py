@@ -1,7 +1,6 @@
 """The reads and writes made through SQLAlchemy's sessions, models and tables."""
 
-import re
-
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.models import (
     MAX_CHAIN,
     TOO_FAR,
@@ -26,7 +25,7 @@ _GIVEN = {
 }
 _STATEMENTS = frozenset(("insert", "update", "delete", "select"))
 _ON_SESSION = frozenset("get get_one get_or_404 add add_all merge delete".split())
-_SESSION = re.compile(r"(?i)session|^_?db$")
+_SESSION = lazy_pattern(r"(?i)session|^_?db$")
 
 
 class Queries:

@@ -1,7 +1,8 @@
 """The form of a table that says where a client library names its topics."""
 
 from enum import Enum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
 class Role(Enum):
@@ -14,7 +15,7 @@ RECEIVER = -1  # As a position: the object that the method is called on.
 ALL = -2  # As a position: every argument that has no name.
 
 
-class At(NamedTuple):
+class At(Struct, frozen=True):
     """An argument, by position or by one of its names, and the fields to follow within it."""
 
     position: int | None
@@ -22,7 +23,7 @@ class At(NamedTuple):
     fields: tuple[str, ...] = ()  # A level each, with spaces between alternatives.
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True):
     calls: str  # The last names of methods, constructors or annotations, with spaces between.
     role: Role
     topic: At
@@ -32,7 +33,7 @@ class Site(NamedTuple):
     is_optional: bool = False  # Whether the topic may be left out here, and given elsewhere.
 
 
-class Client(NamedTuple):
+class Client(Struct, frozen=True):
     language: str
     modules: tuple[str, ...]
     # Where a receiver's origin is not known, in a file that imports the library: how its name or type reads.

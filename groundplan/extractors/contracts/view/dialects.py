@@ -4,16 +4,14 @@ So a table meets one form of each thing. A record or a struct literal is a call 
 whatever only passes a value on is a union of one.
 """
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Final, NamedTuple
+from functools import cache, partial
+from typing import Final
 
-from groundplan.extractors.languages.csharp.facts import CSharpOp
-from groundplan.extractors.languages.go.facts import GoOp
-from groundplan.extractors.languages.nominal.facts import NominalOp
-from groundplan.extractors.languages.python.facts import PythonOp
+from msgspec import Struct
+
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Expression, Op
-from groundplan.extractors.languages.typescript.facts import KEY_SEPARATOR, NARROWINGS, ScriptOp
 
 PERCENT: Final = -1  # Python's `pattern % values`.
 PARAMETER: Final = -2  # A parameter of no stated type, named `text`.
@@ -22,11 +20,11 @@ CUT: Final = -3  # No expression: it ends a list of terms that was cut at a limi
 Table = Sequence[Expression]
 Rule = Callable[[Table, tuple[int, ...], str], Expression]
 
-_ARITY = re.compile(r"`\d+")
+_ARITY = lazy_pattern(r"`\d+")
 _OPAQUE: Expression = (Op.UNKNOWN, (), "")
 
 
-class Dialect(NamedTuple):
+class Dialect(Struct, frozen=True):
     rules: Mapping[int, Rule]
     typed: bool = True  # Whether parameters always state their types.
     holds_only_decorators: bool = False  # Whether every call in a definition's header is a decorator.
@@ -53,9 +51,9 @@ def _without_arity(op: int) -> Rule:
     return lambda table, operands, text: (op, operands, _ARITY.sub("", text) if "`" in text else text)
 
 
-def _record(table: Table, operands: tuple[int, ...], text: str) -> Expression:
+def _record(separator: str, table: Table, operands: tuple[int, ...], text: str) -> Expression:
     _, values, keys = table[operands[0]]
-    return Op.CALL, (NOTHING_KNOWN, *values), keys.replace(",", " ").replace(KEY_SEPARATOR, ",")
+    return Op.CALL, (NOTHING_KNOWN, *values), keys.replace(",", " ").replace(separator, ",")
 
 
 def _branches(table: Table, operands: tuple[int, ...], text: str) -> Expression:
@@ -64,44 +62,79 @@ def _branches(table: Table, operands: tuple[int, ...], text: str) -> Expression:
     return Op.FIRST_KNOWN if is_declaration else Op.UNION, operands, ""
 
 
-_PYTHON = Dialect(
-    {
-        PythonOp.ENTER: _first,
-        PythonOp.EXCLUDED: _first,
-        PythonOp.OPERATOR: _operator,
-        PythonOp.PARAMETER: lambda table, operands, text: (PARAMETER, (), text.rpartition(":")[2]),
-        PythonOp.COMPUTED_MEMBER: lambda table, operands, text: (Op.INDEX, (operands[0], NOTHING_KNOWN), ""),
-    },
-    typed=False,
-)
-_GO = Dialect(
-    {
-        GoOp.PACKAGE: lambda table, operands, text: (Op.MODULE, (), table[operands[0]][2]),
-        GoOp.POINTER: _first,
-        GoOp.LEFT_OUT_TYPE: _first,
-    }
-)
-_SCRIPT = Dialect(
-    {
-        **dict.fromkeys((ScriptOp.BASE, ScriptOp.NEW, ScriptOp.AWAITED, ScriptOp.LOCAL), _first),
-        **dict.fromkeys(NARROWINGS, _first),
-        ScriptOp.REQUIRED: _as(Op.MODULE),
-        ScriptOp.TYPE: _as(Op.INSTANCE),
-        ScriptOp.INSTANTIATED: _as(Op.INDEX),
-        ScriptOp.RECORD: _record,
-        ScriptOp.DECLARED: _as(Op.FIRST_KNOWN),
-    },
-    typed=False,
-    holds_only_decorators=True,
-)
-_JAVA = Dialect({NominalOp.TYPE: _as(Op.NAME), NominalOp.ARITHMETIC: _operator, Op.FIRST_KNOWN: _branches})
-_CSHARP = Dialect(
-    {
-        **_JAVA.rules,
-        **dict.fromkeys((Op.NAME, NominalOp.TYPE, CSharpOp.ATTRIBUTE), _without_arity(Op.NAME)),
-        Op.MEMBER: _without_arity(Op.MEMBER),
-        CSharpOp.AWAIT: _first,
-    }
-)
+def _python() -> Dialect:
+    from groundplan.extractors.languages.python.facts import PythonOp
 
-DIALECTS = {"python": _PYTHON, "go": _GO, "typescript": _SCRIPT, "java": _JAVA, "csharp": _CSHARP}
+    return Dialect(
+        {
+            PythonOp.ENTER: _first,
+            PythonOp.EXCLUDED: _first,
+            PythonOp.OPERATOR: _operator,
+            PythonOp.PARAMETER: lambda table, operands, text: (PARAMETER, (), text.rpartition(":")[2]),
+            PythonOp.COMPUTED_MEMBER: lambda table, operands, text: (
+                Op.INDEX,
+                (operands[0], NOTHING_KNOWN),
+                "",
+            ),
+        },
+        typed=False,
+    )
+
+
+def _go() -> Dialect:
+    from groundplan.extractors.languages.go.facts import GoOp
+
+    return Dialect(
+        {
+            GoOp.PACKAGE: lambda table, operands, text: (Op.MODULE, (), table[operands[0]][2]),
+            GoOp.POINTER: _first,
+            GoOp.LEFT_OUT_TYPE: _first,
+        }
+    )
+
+
+def _script() -> Dialect:
+    from groundplan.extractors.languages.typescript.facts import KEY_SEPARATOR, NARROWINGS, ScriptOp
+
+    return Dialect(
+        {
+            **dict.fromkeys((ScriptOp.BASE, ScriptOp.NEW, ScriptOp.AWAITED, ScriptOp.LOCAL), _first),
+            **dict.fromkeys(NARROWINGS, _first),
+            ScriptOp.REQUIRED: _as(Op.MODULE),
+            ScriptOp.TYPE: _as(Op.INSTANCE),
+            ScriptOp.INSTANTIATED: _as(Op.INDEX),
+            ScriptOp.RECORD: partial(_record, KEY_SEPARATOR),
+            ScriptOp.DECLARED: _as(Op.FIRST_KNOWN),
+        },
+        typed=False,
+        holds_only_decorators=True,
+    )
+
+
+def _java() -> Dialect:
+    from groundplan.extractors.languages.nominal.facts import NominalOp
+
+    return Dialect({NominalOp.TYPE: _as(Op.NAME), NominalOp.ARITHMETIC: _operator, Op.FIRST_KNOWN: _branches})
+
+
+def _csharp() -> Dialect:
+    from groundplan.extractors.languages.csharp.facts import CSharpOp
+    from groundplan.extractors.languages.nominal.facts import NominalOp
+
+    return Dialect(
+        {
+            **_java().rules,
+            **dict.fromkeys((Op.NAME, NominalOp.TYPE, CSharpOp.ATTRIBUTE), _without_arity(Op.NAME)),
+            Op.MEMBER: _without_arity(Op.MEMBER),
+            CSharpOp.AWAIT: _first,
+        }
+    )
+
+
+_DIALECTS = {"python": _python, "go": _go, "typescript": _script, "java": _java, "csharp": _csharp}
+
+
+@cache
+def dialect_of(language: str) -> Dialect:
+    """A build imports only the languages that it meets."""
+    return _DIALECTS[language]()

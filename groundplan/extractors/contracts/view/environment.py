@@ -1,10 +1,10 @@
 """What the deployment files give the component in which a source file runs."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
 from groundplan.extractors.components.catalog import Components
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.registration import SERVED_SETTINGS, SETTINGS
 from groundplan.extractors.contracts.view.texts import (
     HOLE,
@@ -22,9 +22,9 @@ from groundplan.extractors.project import Project
 
 MAX_PLACEHOLDER_DEPTH = 4
 
-_PLACEHOLDER = re.compile(r"\$\{([^{}:]+)(?::((?:[^{}]|\{[^{}]*\})*))?\}")
-_SEPARATORS = re.compile(r"[\W_]+")
-_UNFILLED = re.compile(r"\$\{[^{}]*\}")
+_PLACEHOLDER = lazy_pattern(r"\$\{([^{}:]+)(?::((?:[^{}]|\{[^{}]*\})*))?\}")
+_SEPARATORS = lazy_pattern(r"[\W_]+")
+_UNFILLED = lazy_pattern(r"\$\{[^{}]*\}")
 
 
 class Environment:

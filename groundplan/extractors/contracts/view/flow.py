@@ -1,12 +1,12 @@
 """Follows values further than a plain reader does: into calls, out to callers, and through assignments."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from groundplan.extractors.components.catalog import Components
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.dialects import CUT
 from groundplan.extractors.contracts.view.terms import NAMED, Reader, Term, cuts, last_name
 from groundplan.extractors.languages.csharp.facts import RECEIVER
@@ -29,7 +29,7 @@ MAX_CALLS_ENTERED = 2000  # For one file.
 MAX_CALLER_FILES = 32
 
 _STORED = (Kind.VARIABLE, Kind.ATTRIBUTE, Kind.PROPERTY)
-_TEST_PATH = re.compile(r"(?:^|/|\.)(?:[Tt]ests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.")
+_TEST_PATH = lazy_pattern(r"(?:^|/|\.)(?:[Tt]ests?|__tests__|e2e)/|(?:^|/)test_|[._](?:test|spec)\.")
 _CONSTRUCTORS = frozenset(("__init__", "constructor"))
 
 Function = tuple[str, str]  # Its path and its qualified name.

@@ -1,12 +1,13 @@
 """One way in which code uses contracts, and the cheap signs that a file may do so."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from groundplan.extractors.contracts.view.source import Code
 
 
-class Framework(NamedTuple):
+class Framework(Struct, frozen=True):
     """`find` runs on a file that shows any one of the signs."""
 
     find: Callable[[Code], None]

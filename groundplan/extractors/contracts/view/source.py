@@ -1,16 +1,14 @@
 """One source file as a table sees it: its imports, calls, decorators and classes."""
 
-import re
-from collections.abc import Callable, Collection, Iterator
-from functools import cache, cached_property
-from itertools import compress, repeat
+from collections.abc import Callable, Collection, Container, Iterator
+from functools import cached_property, lru_cache
+from itertools import compress, filterfalse, pairwise, repeat
 from operator import attrgetter, eq, itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from groundplan.extractors.contracts.nodes import unknown_contract
-from groundplan.extractors.contracts.view.environment import Environment
-from groundplan.extractors.contracts.view.flow import Flow
-from groundplan.extractors.contracts.view.strings import Folder
 from groundplan.extractors.contracts.view.terms import NAMED, Reader, Term, last_name
 from groundplan.extractors.contracts.view.texts import Texts
 from groundplan.extractors.languages.shared.facts import Op, Symbol, Use
@@ -19,14 +17,18 @@ from groundplan.model.graph import EdgeKind, Mark, Node, NodeKind, Trait
 from groundplan.model.ids import SHARED_CONTRACTS, symbol_id
 
 if TYPE_CHECKING:
+    from groundplan.extractors.contracts.view.environment import Environment
+    from groundplan.extractors.contracts.view.flow import Flow
     from groundplan.extractors.languages.shared.inference import Inference
     from groundplan.extractors.languages.shared.resolver import SourceFile
 
 # The name, the expression, the owner's number, the line, and whether the owner only holds the call.
 _Site = tuple[str, int, int, int, bool]
 
+_SPECIFIER = attrgetter("specifier")
 
-class Call(NamedTuple):
+
+class Call(Struct, frozen=True):
     """A call, a constructor call, or the use of a decorator or an annotation."""
 
     term: Term
@@ -64,8 +66,9 @@ class Code:
         self.out = file.out
         self.is_generated = Mark.GENERATED in file.provenance
         self._frame = file.frame
+        self._imported: set[str] = set().union(*map(_with_packages, map(_SPECIFIER, self.body.imports)))
 
-    # Reading.
+    # Reading. Few files need more than their own expressions, so the rest is imported when asked for.
 
     @cached_property
     def reader(self) -> Reader:
@@ -74,17 +77,26 @@ class Code:
         return reader
 
     @cached_property
-    def flow(self) -> Flow:
+    def flow(self) -> "Flow":
+        from groundplan.extractors.contracts.view.flow import Flow
+
         return Flow(self.inference, self.language, self.reader)
 
     @cached_property
-    def environment(self) -> Environment:
+    def environment(self) -> "Environment":
+        from groundplan.extractors.contracts.view.environment import Environment
+
         return Environment(self.project, self.path)
 
     @cached_property
     def words(self) -> set[str]:
         """Every name and string in the file."""
         return set(map(itemgetter(2), self.facts.expressions))
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        """The words that are no names. Most are strings."""
+        return list(filterfalse(str.isidentifier, self.words))
 
     @cached_property
     def modules(self) -> set[str]:
@@ -94,14 +106,12 @@ class Code:
 
     def imports(self, *modules: str) -> bool:
         """Whether it imports one of the modules, or anything below one."""
-        own, parent = _module_patterns(modules)
-        return bool(own.search(self._specifiers)) or (
-            bool(parent.search(self._specifiers)) and not self.modules.isdisjoint(modules)
-        )
-
-    @cached_property
-    def _specifiers(self) -> str:
-        return "\n".join(("", *map(attrgetter("specifier"), self.body.imports), ""))
+        for module in modules:
+            if module in self._imported:
+                return True
+            if "." in module and module.rpartition(".")[0] in self._imported and module in self.modules:
+                return True
+        return False
 
     def term(self, number: int) -> Term:
         return Term(self.reader, self._frame, number)
@@ -122,6 +132,8 @@ class Code:
 
     def strings(self, term: Term | None) -> Texts:
         """The strings that an expression may be, with holes where a part is not known."""
+        from groundplan.extractors.contracts.view.strings import Folder
+
         return Folder(self.environment).fold(term or self.term(0))
 
     def calls_named(self, names: Collection[str]) -> Iterator[Call]:
@@ -179,11 +191,11 @@ class Code:
         table = frame.expressions
         found: list[_Site] = []
         plain_names = NAMED - dialect.rules.keys()
-        for at in compress(range(0, len(sites), 4), map(eq, sites[::4], repeat(Use.CALL))):
-            number, owner, line = sites[at + 1 : at + 4]
+        rows = list(zip(*[iter([*sites, 0, 0, 0, 0])] * 4, strict=True))
+        calls = compress(pairwise(rows), map(eq, sites[::4], repeat(Use.CALL)))
+        # The recorder follows a call with a read of its callee by each definition that holds it.
+        for (_, number, owner, line), (use, read, holder, read_at) in calls:
             callee = table[number][1][0]
-            # The recorder follows a call with a read of its callee by each definition that holds it.
-            use, read, holder, read_at = sites[at + 4 : at + 8] or (None, 0, 0, 0)
             is_held = read == callee and holder != owner and read_at == line and use == Use.READ
             op, _, text = table[callee]
             name = text.rpartition(".")[2] if op in plain_names else last_name(dialect, frame, number)
@@ -213,16 +225,13 @@ class Code:
         return Call(term, name, self.id_of(symbol), line, symbol, is_decorator)
 
 
-@cache
-def _module_patterns(modules: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """For lines of specifiers: one of the modules or what is below it, and a package that holds one."""
-    own = "|".join(map(re.escape, modules))
-    parents = "|".join(re.escape(module.rpartition(".")[0]) for module in modules)
-    return re.compile(f"\n(?:{own})[./\n]"), re.compile(f"\n(?:{parents})\n")
+@lru_cache(maxsize=4096)
+def _with_packages(module: str) -> frozenset[str]:
+    """`a`, `a.b` and `a.b/c` for the last."""
+    return frozenset(module[:end] for end, letter in enumerate(f"{module}.") if letter in "./")
 
 
-def call_sites(sites: list[int]) -> Iterator[tuple[int, int, int]]:
-    """The expression, the owner's number and the line of each call."""
-    return compress(
-        zip(sites[1::4], sites[2::4], sites[3::4], strict=True), map(eq, sites[::4], repeat(Use.CALL))
-    )
+def call_sites(sites: list[int], among: Container[int]) -> list[list[int]]:
+    """The expression, the owner's number and the line of each call that is one of these expressions."""
+    call, places = Use.CALL, compress(range(0, len(sites), 4), map(among.__contains__, sites[1::4]))
+    return [sites[at + 1 : at + 4] for at in places if sites[at] == call]

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.dialects import CUT, PERCENT
 from groundplan.extractors.contracts.view.environment import Environment
 from groundplan.extractors.contracts.view.terms import NAMED, Term
@@ -23,15 +25,15 @@ from groundplan.extractors.languages.shared.values import Kind
 
 MAX_FOLDING_DEPTH = 40
 
-_ENVIRONMENT = re.compile(
+_ENVIRONMENT = lazy_pattern(
     r"(\bos\.environ|\bprocess\.env|\bmeta\.env|\bDeno\.env|\b__ENV|System\.getenv\(\))$"
 )
 # Libraries and a project's own helpers alike: `getenv`, `LookupEnv`, `mustGetEnv`, `env_or_default`.
-_LOOKS_UP_VARIABLE = re.compile(r"(?i:^(get|lookup|must|read)?env)|Env|_env")
-_CONFIGURATION = re.compile(r"(?i)config(uration)?$")
-_VARIABLE_NAME = re.compile(r"[A-Z][A-Z0-9_]*")
-_PERCENT = re.compile(r"%%|%(?:\((\w+)\)|(\d+)\$)?[-+#0-9.]*[a-zA-Z]")
-_BRACES = re.compile(r"\{\{|\}\}|\{(?:([A-Za-z_]\w*)|(\d+))?(?:[!:,][^{}]*)?\}")
+_LOOKS_UP_VARIABLE = lazy_pattern(r"(?i:^(get|lookup|must|read)?env)|Env|_env")
+_CONFIGURATION = lazy_pattern(r"(?i)config(uration)?$")
+_VARIABLE_NAME = lazy_pattern(r"[A-Z][A-Z0-9_]*")
+_PERCENT = lazy_pattern(r"%%|%(?:\((\w+)\)|(\d+)\$)?[-+#0-9.]*[a-zA-Z]")
+_BRACES = lazy_pattern(r"\{\{|\}\}|\{(?:([A-Za-z_]\w*)|(\d+))?(?:[!:,][^{}]*)?\}")
 
 # Calls that give back their first argument, or their receiver, as far as its text goes.
 _SAME_AS_ARGUMENT = frozenset(
@@ -50,7 +52,13 @@ class Folder:
         self._environment = environment
         self._folded: dict[tuple[str, int], Texts] = {}
         self._depth = 0
-        self._calls: dict[str, Callable[[Term], Texts]] = {
+
+    @cached_property
+    def _calls(self) -> dict[str, Callable[[Term], Texts]]:
+        return self._rules()
+
+    def _rules(self) -> dict[str, Callable[[Term], Texts]]:
+        return {
             **dict.fromkeys(("Sprintf", "format", "Format", "formatted"), self._format),
             **dict.fromkeys(("concat", "Concat"), self._concatenation),
             **dict.fromkeys(("get", "getOrDefault"), self._from_environment),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from groundplan.extractors.contracts.view.dialects import CUT, DIALECTS, PARAMETER, Dialect
+from groundplan.extractors.contracts.view.dialects import CUT, PARAMETER, Dialect, dialect_of
 from groundplan.extractors.languages.shared.calls import Arguments
 from groundplan.extractors.languages.shared.declarations import Frame
 from groundplan.extractors.languages.shared.facts import BODY, Body, CodeFacts, Op
@@ -31,7 +31,7 @@ class Reader:
 
     def __init__(self, inference: "Inference", language: str) -> None:
         self.inference = inference
-        self.dialect = DIALECTS[language]
+        self.dialect = dialect_of(language)
         self.steps: dict[tuple[str, int], list[Term]] = {}
         self.depth = 0
         self.frames: dict[str, Frame] = {}

@@ -142,7 +142,7 @@ class Requests:
         if not (file and body):
             return
         owners = {n for n, s in enumerate(body.symbols, 1) if function.name in (s.qualified_name, s.parent)}
-        for number, owner, _ in call_sites(body.sites):
+        for number, owner, _ in call_sites(body.sites, range(len(file.facts.expressions))):
             if owner in owners:
                 call = reader.term(function.path, file.facts, number)
                 if any(self._has_parameter(argument, function.name) for argument in call.arguments):

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from groundplan.extractors.contracts.http.routes import METHODS
+from groundplan.extractors.contracts.patterns import lazy_pattern
 
 
 class Sends(NamedTuple):
@@ -67,14 +68,14 @@ _WITH_OPTIONS = Sends(options=1)
 CLIENTS = (
     Client(
         "python",
-        re.compile(r"^(requests(\.(sessions\.)?[sS]ession)?|httpx(\.(Async)?Client)?)(\(\))?$"),
+        lazy_pattern(r"^(requests(\.(sessions\.)?[sS]ession)?|httpx(\.(Async)?Client)?)(\(\))?$"),
         _PYTHON,
     ),
-    Client("python", re.compile(r"^aiohttp(\.(client\.)?ClientSession(\(\))?)?$"), _PYTHON),
-    Client("python", re.compile(r"^urllib\.request(\.\w+)?$"), {"urlopen": Sends(), "Request": Sends()}),
+    Client("python", lazy_pattern(r"^aiohttp(\.(client\.)?ClientSession(\(\))?)?$"), _PYTHON),
+    Client("python", lazy_pattern(r"^urllib\.request(\.\w+)?$"), {"urlopen": Sends(), "Request": Sends()}),
     Client(
         "python",
-        re.compile(r"^locust\.[\w.]*(client|HttpSession(\(\))?)$"),
+        lazy_pattern(r"^locust\.[\w.]*(client|HttpSession(\(\))?)$"),
         _PYTHON,
         signs=("locust",),
         receivers=("client",),
@@ -82,13 +83,13 @@ CLIENTS = (
     ),
     Client(
         "python",
-        re.compile(r"(testclient\.TestClient|\.test_client|\.FlaskClient)(\(\))?$"),
+        lazy_pattern(r"(testclient\.TestClient|\.test_client|\.FlaskClient)(\(\))?$"),
         _PYTHON,
         relative=Relative.OWN_ROUTES,
     ),
     Client(
         "typescript",
-        re.compile(
+        lazy_pattern(
             r"^((global\w*|window|undici|\w+-fetch)(\.default)?\.)?fetch$|-fetch(\.default)?$|^window$"
         ),
         dict.fromkeys(("fetch", "default"), _WITH_OPTIONS),
@@ -96,7 +97,7 @@ CLIENTS = (
     ),
     Client(
         "typescript",
-        re.compile(
+        lazy_pattern(
             r"^(axios|ky|got)(\.default)?(\.(create|extend)\(\)|\.Axios(Instance)?)?$|^@nestjs/axios\.HttpService"
             r"(\.axiosRef)?$|^@angular/common/http\.HttpClient$"
         ),
@@ -106,7 +107,7 @@ CLIENTS = (
     ),
     Client(
         "typescript",
-        re.compile(r"^k6/http(\.\w+)?$"),
+        lazy_pattern(r"^k6/http(\.\w+)?$"),
         {
             **_verbs("{lower}"),
             "del": Sends("DELETE"),
@@ -116,7 +117,7 @@ CLIENTS = (
     ),
     Client(
         "typescript",
-        re.compile(
+        lazy_pattern(
             r"^(request(-promise(-native)?)?|superagent|needle)(\.default)?(\.(defaults|agent)\(\))?$"
         ),
         {**_verbs("{lower}"), "del": Sends("DELETE"), "": Sends(options=0)},
@@ -124,27 +125,29 @@ CLIENTS = (
     ),
     Client(
         "typescript",
-        re.compile(r"^(node:)?https?(\.default)?$|^undici$"),
+        lazy_pattern(r"^(node:)?https?(\.default)?$|^undici$"),
         dict.fromkeys(("get", "request"), _WITH_OPTIONS),
     ),
     Client(
         "typescript",
-        re.compile(r"^jquery(\.default)?$"),
+        lazy_pattern(r"^jquery(\.default)?$"),
         {"get": Sends(), "getJSON": Sends(), "post": Sends("POST"), "ajax": _WITH_OPTIONS},
         receivers=("$", "jQuery"),
         relative=Relative.OWN_ORIGIN,
     ),
     Client(
         "typescript",
-        re.compile(r"\bIHttpService$"),
+        lazy_pattern(r"\bIHttpService$"),
         {**_verbs("{lower}"), "": Sends(options=0)},
         receivers=("$http",),
         relative=Relative.OWN_ORIGIN,
     ),
-    Client("typescript", re.compile(r"^supertest\b.*\(\)$"), _verbs("{lower}"), relative=Relative.OWN_ROUTES),
+    Client(
+        "typescript", lazy_pattern(r"^supertest\b.*\(\)$"), _verbs("{lower}"), relative=Relative.OWN_ROUTES
+    ),
     Client(
         "go",
-        re.compile(r"^net/http(\.(Default)?Client(\(\))?)?$|/otelhttp\.DefaultClient$"),
+        lazy_pattern(r"^net/http(\.(Default)?Client(\(\))?)?$|/otelhttp\.DefaultClient$"),
         {
             **_verbs("{title}"),
             "PostForm": Sends("POST"),
@@ -153,13 +156,16 @@ CLIENTS = (
         },
     ),
     Client(
-        "go", re.compile(r"^net/http/httptest$"), {"NewRequest": _METHOD_FIRST}, relative=Relative.OWN_ROUTES
+        "go",
+        lazy_pattern(r"^net/http/httptest$"),
+        {"NewRequest": _METHOD_FIRST},
+        relative=Relative.OWN_ROUTES,
     ),
-    Client("go", re.compile(r"/otelhttp$"), {"Get": Sends("GET", 1), "Post": Sends("POST", 1)}),
-    Client("go", re.compile(r"resty\b.*\.(R\(\)|Request\b)"), _verbs("{title}"), has_templates=True),
+    Client("go", lazy_pattern(r"/otelhttp$"), {"Get": Sends("GET", 1), "Post": Sends("POST", 1)}),
+    Client("go", lazy_pattern(r"resty\b.*\.(R\(\)|Request\b)"), _verbs("{title}"), has_templates=True),
     Client(
         "java",
-        re.compile(r"\bRest(Template|Operations)"),
+        lazy_pattern(r"\bRest(Template|Operations)"),
         {
             **_verbs("{lower}ForObject", "{lower}ForEntity", "{lower}ForLocation"),
             "put": Sends("PUT"),
@@ -168,19 +174,19 @@ CLIENTS = (
         },
         has_templates=True,
     ),
-    Client("java", re.compile(r"\b(Web|Rest)Client\b"), {"uri": _LINK}, has_templates=True),
+    Client("java", lazy_pattern(r"\b(Web|Rest)Client\b"), {"uri": _LINK}, has_templates=True),
     Client(
-        "java", re.compile(r"\bHttpRequest(\.Builder|\.newBuilder|$)"), {"uri": _LINK, "newBuilder": _LINK}
+        "java", lazy_pattern(r"\bHttpRequest(\.Builder|\.newBuilder|$)"), {"uri": _LINK, "newBuilder": _LINK}
     ),
-    Client("java", re.compile(r"\bWebTarget\b|\.target\(\)"), {"request": _ON_URL}, has_templates=True),
-    Client("java", re.compile(r"\bUR[LI]\b"), {"openConnection": _ON_URL, "openStream": _ON_URL}),
-    Client("java", re.compile(r"\bRequest\.Builder"), {"url": _LINK}),
+    Client("java", lazy_pattern(r"\bWebTarget\b|\.target\(\)"), {"request": _ON_URL}, has_templates=True),
+    Client("java", lazy_pattern(r"\bUR[LI]\b"), {"openConnection": _ON_URL, "openStream": _ON_URL}),
+    Client("java", lazy_pattern(r"\bRequest\.Builder"), {"url": _LINK}),
     Client(
-        "java", re.compile(r"^org\.apache\.h[ct]|^Http(Get|Post|Put|Patch|Delete)$"), _verbs("Http{title}")
+        "java", lazy_pattern(r"^org\.apache\.h[ct]|^Http(Get|Post|Put|Patch|Delete)$"), _verbs("Http{title}")
     ),
     Client(
         "csharp",
-        re.compile(r"\bHttp(Client|RequestMessage)(\(\))?$|\.CreateClient\(\)$"),
+        lazy_pattern(r"\bHttp(Client|RequestMessage)(\(\))?$|\.CreateClient\(\)$"),
         {
             **_verbs("{title}Async", "{title}AsJsonAsync", "{title}FromJsonAsync"),
             **dict.fromkeys(("GetStringAsync", "GetStreamAsync", "GetByteArrayAsync"), Sends()),

@@ -1,9 +1,9 @@
 """Folds URLs: the strings of `Folder`, and the calls that join addresses."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-from groundplan.extractors.contracts.view.environment import Environment
 from groundplan.extractors.contracts.view.strings import Folder
 from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.contracts.view.texts import (
@@ -65,9 +65,8 @@ class Url(NamedTuple):
 
 
 class UrlFolder(Folder):
-    def __init__(self, environment: Environment) -> None:
-        super().__init__(environment)
-        self._calls |= {
+    def _rules(self) -> dict[str, Callable[[Term], Texts]]:
+        return super()._rules() | {
             "urljoin": lambda call: self._resolved(call, 0, 1),
             "Uri": lambda call: self._resolved(call, 0, 1),
             "URL": lambda call: self._resolved(call, 1, 0),

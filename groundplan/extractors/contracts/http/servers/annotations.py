@@ -16,6 +16,7 @@ from groundplan.extractors.contracts.http.servers.findings import (
     paths_in,
 )
 from groundplan.extractors.contracts.http.syntax import methods_in
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.languages.shared.facts import Op, Symbol
@@ -61,7 +62,7 @@ JAX_RS = Annotations(
 
 TABLES = {"java": (SPRING, JAX_RS), "csharp": (ASP_NET,), "typescript": (NEST,)}
 
-_TOKENS = re.compile(r"\[(controller|action)\]", re.IGNORECASE)
+_TOKENS = lazy_pattern(r"\[(controller|action)\]", re.IGNORECASE)
 
 
 def find(code: Code) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from groundplan.extractors.contracts.http.servers.findings import (
     paths_in,
 )
 from groundplan.extractors.contracts.http.syntax import is_from
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.languages.shared.facts import Op
@@ -22,9 +23,9 @@ from groundplan.extractors.languages.shared.values import Kind, Value
 from groundplan.model.ids import symbol_id
 
 _MODULES = ("django.urls", "django.conf.urls", "rest_framework")
-_ROUTER = re.compile(r"routers\.(Default|Simple)Router\(\)$")
-_GROUP = re.compile(r"\((?:[^()]|\([^()]*\))*\)[?*+]?")
-_PATTERN_SYNTAX = re.compile(r"^\^|\$$|\\Z$|\\(?=\W)|(?<=/)\?")
+_ROUTER = lazy_pattern(r"routers\.(Default|Simple)Router\(\)$")
+_GROUP = lazy_pattern(r"\((?:[^()]|\([^()]*\))*\)[?*+]?")
+_PATTERN_SYNTAX = lazy_pattern(r"^\^|\$$|\\Z$|\\(?=\W)|(?<=/)\?")
 # Each action's method, whether it is about one object, and the bases that supply it.
 _ACTIONS = {
     "list": ("GET", False, "List|ModelViewSet"),

@@ -1,24 +1,22 @@
 """Next.js, where a file's path is its route."""
 
-import re
 from collections.abc import Iterator
 
 from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
 from groundplan.extractors.contracts.http.servers.findings import Endpoint, Finding, Place, handlers_in
+from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.languages.shared.facts import BODY
 from groundplan.extractors.languages.shared.paths import child
 from groundplan.extractors.languages.typescript.facts import export_key
 
-_PAGES_ROUTE = re.compile(r"(?:^|/)pages(/api(?:/.+?)??)(?:/index)?\.[jt]sx?$")
-_APP_ROUTE = re.compile(r"(?:^|/)app((?:/.+)?)/route\.[jt]sx?$")
-_UNSEEN_FOLDERS = re.compile(r"/(?:\([^/]*\)|@[^/]*)(?=/|$)")
+_PAGES_ROUTE = lazy_pattern(r"(?:^|/)pages(/api(?:/.+?)??)(?:/index)?\.[jt]sx?$")
+_APP_ROUTE = lazy_pattern(r"(?:^|/)app((?:/.+)?)/route\.[jt]sx?$")
+_UNSEEN_FOLDERS = lazy_pattern(r"/(?:\([^/]*\)|@[^/]*)(?=/|$)")
 
 
 def is_route_file(path: str) -> bool:
-    return ("pages/api" in path or "/route." in path) and bool(
-        _PAGES_ROUTE.search(path) or _APP_ROUTE.search(path)
-    )
+    return bool(_PAGES_ROUTE.search(path) or _APP_ROUTE.search(path))
 
 
 def find(code: Code) -> Iterator[Finding]:

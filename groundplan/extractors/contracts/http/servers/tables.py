@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
+from groundplan.extractors.contracts.patterns import lazy_pattern
 
 
 class Adds(NamedTuple):
@@ -50,45 +51,45 @@ _HANDLES = dict.fromkeys(("Handle", "HandleFunc"), Adds())
 
 FASTAPI = Routers(
     "python",
-    re.compile(r"\bfastapi\.(\w+\.)?(FastAPI|APIRouter)(\(\))?$"),
+    lazy_pattern(r"\bfastapi\.(\w+\.)?(FastAPI|APIRouter)(\(\))?$"),
     {**_verbs("{lower}", _DECORATES), "api_route": _DECORATES, "add_api_route": Adds("GET", handler=1)},
     {"include_router": Mounts(None, "prefix"), "mount": Mounts()},
-    inner=re.compile("APIRouter"),
+    inner=lazy_pattern("APIRouter"),
     prefix="prefix",
 )
 FLASK = Routers(
     "python",
-    re.compile(r"\b(flask|quart)\.(\w+\.)*(Flask|Quart|Blueprint)(\(\))?$"),
+    lazy_pattern(r"\b(flask|quart)\.(\w+\.)*(Flask|Quart|Blueprint)(\(\))?$"),
     {**_verbs("{lower}", _DECORATES), "route": _DECORATES, "add_url_rule": Adds("GET", handler=2)},
     {"register_blueprint": Mounts(None, "url_prefix", replaces_prefix=True)},
-    inner=re.compile("Blueprint"),
+    inner=lazy_pattern("Blueprint"),
     prefix="url_prefix",
 )
 EXPRESS = Routers(
     "typescript",
-    re.compile(r"\bexpress(\.default)?(\(\)|\.(Router|Express|Application)(\(\))?)$"),
+    lazy_pattern(r"\bexpress(\.default)?(\(\)|\.(Router|Express|Application)(\(\))?)$"),
     {**_verbs("{lower}"), "all": Adds()},
     {"use": Mounts()},
     {"route": 0},
-    inner=re.compile("Router"),
+    inner=lazy_pattern("Router"),
     known_by_name=True,
 )
 FASTIFY = Routers(
     "typescript",
-    re.compile(r"^fastify(\.(default|[Ff]astify))?\(\)$|\bFastifyInstance$"),
+    lazy_pattern(r"^fastify(\.(default|[Ff]astify))?\(\)$|\bFastifyInstance$"),
     {**_verbs("{lower}"), "all": Adds()},
-    inner=re.compile("FastifyInstance"),
+    inner=lazy_pattern("FastifyInstance"),
 )
 NET_HTTP = Routers(
     "go",
-    re.compile(r"^net/http(\.(New|Default)?ServeMux(\(\))?)?$"),
+    lazy_pattern(r"^net/http(\.(New|Default)?ServeMux(\(\))?)?$"),
     _HANDLES,
     dict.fromkeys(_HANDLES, Mounts(keeps_path=True)),
     method_in_path=True,
 )
 GORILLA = Routers(
     "go",
-    re.compile(r"gorilla/mux\.(New)?Router(\(\))?$"),
+    lazy_pattern(r"gorilla/mux\.(New)?Router(\(\))?$"),
     _HANDLES | dict.fromkeys(("Handler", "HandlerFunc"), Adds(path=None)),
     {"Handler": Mounts(None, keeps_path=True)},
     {"PathPrefix": 0, "Path": 0, **dict.fromkeys(("Subrouter", "Methods", "Name", "StrictSlash", "Host"))},
@@ -96,32 +97,32 @@ GORILLA = Routers(
 )
 CHI = Routers(
     "go",
-    re.compile(r"go-chi/chi(/v\d+)?\.(New)?(Router|Mux)(\(\))?$"),
+    lazy_pattern(r"go-chi/chi(/v\d+)?\.(New)?(Router|Mux)(\(\))?$"),
     _verbs("{title}") | _HANDLES | dict.fromkeys(("Method", "MethodFunc"), _WITH_METHOD),
     {"Mount": Mounts(), "Route": Mounts(), "Group": Mounts(None)},
     {"With": None, "Route": 0, "Group": None},
-    inner=re.compile(r"\.Router$"),
+    inner=lazy_pattern(r"\.Router$"),
 )
 GIN = Routers(
     "go",
-    re.compile(r"gin-gonic/gin\.((Default|New)\(\)|Engine|RouterGroup|IRouter|IRoutes)$"),
+    lazy_pattern(r"gin-gonic/gin\.((Default|New)\(\)|Engine|RouterGroup|IRouter|IRoutes)$"),
     {**_verbs("{upper}"), "Any": Adds(), "Handle": _WITH_METHOD, "Match": _WITH_METHOD},
     groups={"Group": 0, "Use": None},
-    inner=re.compile("Route"),
+    inner=lazy_pattern("Route"),
 )
 ECHO = Routers(
     "go",
-    re.compile(r"labstack/echo(/v\d+)?\.(New\(\)|Echo|Group)$"),
+    lazy_pattern(r"labstack/echo(/v\d+)?\.(New\(\)|Echo|Group)$"),
     {**_verbs("{upper}", Adds(handler=1)), "Any": Adds(handler=1)},
     groups={"Group": 0},
-    inner=re.compile("Group"),
+    inner=lazy_pattern("Group"),
 )
 MINIMAL_APIS = Routers(
     "csharp",
-    re.compile(""),  # Nothing else has methods of these names.
+    lazy_pattern(""),  # Nothing else has methods of these names.
     {**_verbs("Map{title}"), "MapMethods": Adds(method_at=1)},
     groups={"MapGroup": 0},
-    inner=re.compile("RouteGroupBuilder"),
+    inner=lazy_pattern("RouteGroupBuilder"),
 )
 
 ROUTERS = (FASTAPI, FLASK, EXPRESS, FASTIFY, NET_HTTP, GORILLA, CHI, GIN, ECHO, MINIMAL_APIS)
