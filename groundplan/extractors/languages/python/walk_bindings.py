@@ -46,6 +46,9 @@ class BindingWalker(CallWalker):
         }
 
     def assign(self, target: Node, value: int, typed: bool = False) -> None:
+        if target.type == "identifier":
+            self.bind(text_of(target), value)
+            return
         pending = [(target, value)]
         while pending:
             target, value = pending.pop()
@@ -127,7 +130,7 @@ class BindingWalker(CallWalker):
         annotation = node.child_by_field_name("type")
         right: Node | None = node
         while right is not None and right.type == "assignment":
-            targets.append(right.named_children[0])
+            targets.append(right.child(0) or right)
             right = right.child_by_field_name("right")
         if not self.in_function:
             self._define_variables(node, targets, annotation, right)

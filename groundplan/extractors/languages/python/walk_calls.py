@@ -1,8 +1,8 @@
 """Walks calls, including the few that are really syntax, such as `super`, `cast` and `import_module`."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node, Parser
 
 from groundplan.extractors.languages.python.facts import (
@@ -15,13 +15,13 @@ from groundplan.extractors.languages.python.facts import (
 from groundplan.extractors.languages.python.walk_expressions import ExpressionWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Import, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children, first_and_last, text_of
 from groundplan.model.graph import Trait
 
 _TYPING = ("typing.", "typing_extensions.")
 
 
-class Call(NamedTuple):
+class Call(Struct, gc=False):
     callee: str
     node: Node
     positional: list[int]
@@ -52,9 +52,10 @@ class CallWalker(ExpressionWalker):
 
     def callee(self, node: Node) -> tuple[int, int]:
         """What is called and its line, with no use recorded."""
-        if node.type == "attribute":
+        kind = node.type
+        if kind == "attribute":
             return self.member(node)
-        return self.name(node) if node.type == "identifier" else self.value(node), self.line(node)
+        return self.name(node) if kind == "identifier" else self.value(node), self.line(node)
 
     def strings_in(self, node: Node) -> list[str | None]:
         """The items of a list of names as written, with None for each that is not a literal."""
@@ -81,21 +82,23 @@ class CallWalker(ExpressionWalker):
         self.recorder.lists[EXPORTS] = (*self.recorder.lists.get(EXPORTS, ()), *listed)
 
     def _call(self, node: Node) -> int:
-        parts = node.named_children
-        callee, line = self.callee(parts[0])
-        listed = parts[-1]
+        function, listed = first_and_last(node)
+        callee, line = self.callee(function)
         positional: list[int] = []
         keywords: dict[str, int] = {}
         for argument in listed.named_children if listed.type == "argument_list" else (listed,):
             kind = argument.type
             if kind == "keyword_argument":
-                pair = argument.named_children
-                keywords[text_of(pair[0])] = self.value(pair[-1])
+                keyword, given = first_and_last(argument)
+                keywords[text_of(keyword)] = self.value(given)
             elif kind == "list_splat":
                 positional.append(self.add(Op.ELEMENT, (self.value(argument),)))
             elif kind != "comment":
                 positional.append(self.value(argument))
-        number = self.add(Op.CALL, (callee, *positional, *keywords.values()), ",".join(keywords))
+        if keywords:
+            number = self.add(Op.CALL, (callee, *positional, *keywords.values()), ",".join(keywords))
+        else:
+            number = self.add(Op.CALL, (callee, *positional))
         self.recorder.use(Use.CALL, number, line)
         op, _, name = self.expressions[callee]
         special = self._special.get(name if op != Op.UNION else self.last_name(callee))

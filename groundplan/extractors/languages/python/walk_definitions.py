@@ -1,8 +1,8 @@
 """Walks a module, with its classes and functions."""
 
 from collections import deque
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 from tree_sitter import Node, Parser
 
@@ -15,13 +15,14 @@ from groundplan.extractors.languages.shared.scopes import Scope
 from groundplan.extractors.languages.shared.walker import code_children, text_of
 from groundplan.model.graph import NodeKind, Trait
 
+_LAZY = (Trait.LAZY,)
 _ACCESSORS = frozenset(("setter", "deleter", "getter"))
 _CLASS_METHODS = frozenset(("__new__", "__init_subclass__", "__class_getitem__"))
 # Callers name the class whose constructor they want, so one constructor never answers for another.
 _CONSTRUCTORS = frozenset(("__init__", "__new__"))
 
 
-class Function(NamedTuple):
+class Function(Struct, gc=False):
     """A function whose header has been walked. Its body waits until the names around it are all bound."""
 
     definition: Definition
@@ -243,7 +244,8 @@ class ModuleWalker(ParameterWalker):
             function.class_name,
             function.declared_types,
         )
-        self.import_traits = tuple(sorted({*function.import_traits, Trait.LAZY}))
+        traits = function.import_traits
+        self.import_traits = tuple(sorted({*traits, Trait.LAZY})) if traits else _LAZY
         self.recorder.owner, self.global_names, self.returned, self.yielded = definition.number, set(), [], []
         self._class_marks, self.nonlocal_names = NO_MARKS, set()
         if function.body is not None:

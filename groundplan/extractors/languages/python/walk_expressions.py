@@ -1,5 +1,8 @@
 """Walks Python expressions and annotations."""
 
+import re
+from functools import lru_cache
+
 from tree_sitter import Node, Parser
 
 from groundplan.extractors.languages.python.facts import PythonOp
@@ -8,6 +11,9 @@ from groundplan.extractors.languages.shared.recorder import Recorder
 from groundplan.extractors.languages.shared.walker import Walker, code_children, text_of
 
 _LITERALS = {"integer": "int", "float": "float", "true": "bool", "false": "bool", "ellipsis": "ellipsis"}
+_SHORT = 64
+_DOTTED = re.compile(rb"(?!(?:None|True|False)\.)[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+")
+_PLAIN_STRING = re.compile(rb"\"[^\"]*\"|'[^']*'")
 _DISPLAYS = {"list": "list", "set": "set"}
 _MAX_TUPLE = 12
 _TYPE_FORMS = frozenset(
@@ -61,6 +67,16 @@ class ExpressionWalker(Walker):
 
     def member(self, node: Node) -> tuple[int, int]:
         """An attribute and its line, with no use recorded."""
+        start, end = node.start_byte, node.end_byte
+        # Most are only names and dots, which are read much sooner from the text than from the tree.
+        if end - start <= _SHORT and (names := _dotted_names(self.source[start:end])):
+            line = self._quoted_at or node.start_point[0] + 1
+            number = self.mention(node, names[0])
+            for text in names[1:-1]:
+                number = self.add(Op.MEMBER, (number,), text)
+                self.recorder.use(Use.READ, number, line)
+                number = self.scope.bindings.get(number, number)
+            return self.add(Op.MEMBER, (number,), names[-1]), line
         parts = node.named_children
         receiver, name = self.value(parts[0]), parts[-1]
         text = self.source[name.start_byte : name.end_byte].decode()
@@ -95,6 +111,9 @@ class ExpressionWalker(Walker):
         return self.add(Op.CALLABLE, tuple(map(self.annotated, (result, *listed))))
 
     def _string(self, node: Node) -> int:
+        start, end = node.start_byte, node.end_byte
+        if not self._in_annotation and (plain := _PLAIN_STRING.fullmatch(self.source, start, end)):
+            return self.recorder.string(plain[0][1:-1].decode())
         count = node.named_child_count
         content = node.child(1)
         if count == 3 and content and content.type == "string_content":
@@ -169,3 +188,8 @@ class ExpressionWalker(Walker):
         for key, value in zip(keys, values, strict=True):
             self.recorder.assign_item(made, key, value)
         return made
+
+
+@lru_cache(4096)
+def _dotted_names(code: bytes) -> list[str]:
+    return code.decode().split(".") if _DOTTED.fullmatch(code) else []

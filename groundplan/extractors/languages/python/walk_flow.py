@@ -35,11 +35,13 @@ class FlowWalker(BindingWalker):
             if statement.type != "expression_statement":
                 self.value(statement)
             else:
-                for part in statement.named_children:
+                only = statement.child(0) if statement.child_count == 1 else None
+                for part in (only,) if only else statement.named_children:
                     # A docstring does nothing.
                     if part.type != "string" or part.named_child_count > 3:
                         self.value(part)
-            self.catch_up()
+            if self.postponed:
+                self.catch_up()
         return NOTHING_KNOWN
 
     def _branch(self, block: Node | None, ends: list[Bindings]) -> None:

@@ -72,13 +72,15 @@ class CodeHasher:
             cuts = _within(self._comments, start, end)
             if nested:
                 cuts = sorted(cuts + _within(nested, start, end))
-            for cut_start, cut_end in [*cuts, (end, end)]:
-                if cut_start > start:
-                    code.append(source[start:cut_start].rstrip())
+            cuts.append((end, end))
+            for cut_start, cut_end in cuts:
+                if cut_start > start and (piece := source[start:cut_start].rstrip()):
+                    code.append(piece)
                     # Blank lines inside a string are part of its value.
                     for string_start, string_end in _within(self._strings, start, cut_start):
                         verbatim.append(source[string_start:string_end])
-                start = max(start, cut_end)
+                if cut_end > start:
+                    start = cut_end
         lines = filter(None, map(bytes.rstrip, b"".join(code).split(b"\n")))
         # 0 is kept for files that nothing reads.
         return fingerprint_of((b"\n".join(lines).lstrip(), verbatim)) or 1

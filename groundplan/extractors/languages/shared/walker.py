@@ -26,21 +26,22 @@ class Walker:
         # By node type. Other nodes' children are walked.
         self.handlers: dict[str, Callable[[Node], int]] = {}
         self._by_kind: dict[int, Callable[[Node], int]] = {}  # The same, by a key that is quicker to get.
-        self._postponed: list[Node] = []
+        self.postponed: list[Node] = []
         self.depth = 0
         # The handlers refer back to the walker, and a build runs with the collector paused.
         recorder.on_finish = self._let_go
 
     def value(self, node: Node) -> int:
-        if self.depth >= MAX_DEPTH:
-            self._postponed.append(node)
+        depth = self.depth
+        if depth >= MAX_DEPTH:
+            self.postponed.append(node)
             return NOTHING_KNOWN
-        self.depth += 1
+        self.depth = depth + 1
         handler = self._by_kind.get(kind := node.kind_id)
         if handler is None:
             handler = self._by_kind[kind] = self.handlers.get(node.type, self.children)
         number = handler(node)
-        self.depth -= 1
+        self.depth = depth
         return number
 
     def _let_go(self) -> None:
@@ -48,15 +49,15 @@ class Walker:
 
     def catch_up(self) -> None:
         """Walk what was too deep. Call it after each statement of a file or a function, in that scope."""
-        while self._postponed and self.depth < MAX_DEPTH // 2:
-            self.value(self._postponed.pop())
+        while self.postponed and self.depth < MAX_DEPTH // 2:
+            self.value(self.postponed.pop())
 
     def field(self, node: Node, name: str) -> int:
         child = node.child_by_field_name(name)
         return NOTHING_KNOWN if child is None else self.value(child)
 
     def values(self, node: Node) -> list[int]:
-        return [self.value(child) for child in code_children(node)]
+        return list(map(self.value, code_children(node)))
 
     def first_value(self, node: Node) -> int:
         children = code_children(node)
@@ -78,9 +79,15 @@ class Walker:
         found = self.scope.find(text)
         return self.add(Op.NAME, (), text) if found is None else found
 
-    def mention(self, node: Node) -> int:
-        """An identifier that is read. Reading a local variable is no use of anything."""
-        number = self.name(node)
+    def mention(self, node: Node, text: str = "") -> int:
+        """An identifier that is read: the node, or the `text` that it starts with.
+
+        Reading a local variable is no use of anything.
+        """
+        text = text or (node.text or b"").decode()
+        number = self.scope.bindings.get(text)
+        if number is None and (number := self.scope.find(text)) is None:
+            number = self.add(Op.NAME, (), text)
         op, operands, _ = self.expressions[number]
         if op in _MENTIONS:
             self.recorder.use(Use.READ, number, self.line(node))
@@ -113,6 +120,11 @@ class Walker:
 
 def text_of(node: Node) -> str:
     return (node.text or b"").decode()
+
+
+def first_and_last(node: Node) -> tuple[Node, Node]:
+    """Of a node that has children. This is quicker than listing them."""
+    return node.child(0) or node, node.child(node.child_count - 1) or node
 
 
 def code_children(node: Node) -> list[Node]:
