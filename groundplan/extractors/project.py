@@ -139,7 +139,7 @@ class Project:
         depth = len(self._open)
         answer = self._complete.get(key)
         if answer is None or depth + answer.height > MAX_LOOKUP_DEPTH:
-            answer = self._cut_short.get(key)
+            answer = self._cut_short.get(key) if self._cut_short else None
         if answer is None:
             if key in self._open or depth >= MAX_LOOKUP_DEPTH:
                 if depth >= MAX_LOOKUP_DEPTH and self._complete is self._for_all_files:

@@ -1,6 +1,7 @@
 """Collects what the extractors say about one file."""
 
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -30,7 +31,7 @@ class SliceBuilder:
         self._blob = blob
         self._file = Node(path, NodeKind.FILE, path.rpartition("/")[2], path, line=1)
         self._nodes: dict[str, Node] = {}
-        self._edges: dict[EdgeKey, set[Sighting]] = {}
+        self._edges: dict[EdgeKey, list[Sighting]] = {}  # With repeats, as a set costs more to make.
         self._gaps: dict[tuple[str, str, str], int] = {}
         self._diagnostics: set[Diagnostic] = set()
 
@@ -74,14 +75,15 @@ class SliceBuilder:
         sighting = stated_in or self.path, line, method, traits, stated_by
         sightings = self._edges.get(key := (source, kind, target))
         if sightings is None:
-            self._edges[key] = {sighting}
+            self._edges[key] = [sighting]
         else:
-            sightings.add(sighting)
+            sightings.append(sighting)
 
     def add_gap(self, source: str, name: str, reason: str, line: int) -> None:
         """Repeats within one node are kept once, at their first line."""
         key = source, name, reason
-        self._gaps[key] = min(line, self._gaps.get(key, line))
+        if self._gaps.setdefault(key, line) > line:
+            self._gaps[key] = line
 
     def add_diagnostic(
         self, code: str, message: str, line: int | None = None, hides_code: bool = True
@@ -93,23 +95,21 @@ class SliceBuilder:
             self.path,
             self._blob,
             nodes=(self._file, *(self._nodes[node_id] for node_id in sorted(self._nodes))),
-            edges=tuple([self._edge(key, self._edges[key]) for key in sorted(self._edges)]),
+            edges=self._sorted_edges(),
             gaps=tuple([Gap(*key, self._gaps[key]) for key in sorted(self._gaps)]),
             diagnostics=tuple(sorted(self._diagnostics, key=lambda d: (d.line or 0, d.code, d.message))),
         )
 
-    def _edge(self, key: EdgeKey, sightings: set[Sighting]) -> Edge:
-        source, kind, target = key
-        if len(sightings) == 1:  # As most are.
-            [(path, line, method, traits, stated_by)] = sightings
-            return Edge(
-                kind, source, target, CONFIDENCE[method], (Evidence(stated_by, method, path, line, traits),)
-            )
-        confidence = 0.0
-        evidence = []
-        for path, line, method, traits, stated_by in sorted(sightings):
-            # Two findings in one file are not independent, so the better one stands.
-            if CONFIDENCE[method] > confidence:
-                confidence = CONFIDENCE[method]
-            evidence.append(Evidence(stated_by, method, path, line, traits))
-        return Edge(kind, source, target, confidence, tuple(evidence))
+    def _sorted_edges(self) -> tuple[Edge, ...]:
+        edges = []
+        for (source, kind, target), sightings in sorted(self._edges.items(), key=itemgetter(0)):
+            confidence = 0.0
+            evidence = []
+            distinct = sightings if len(sightings) == 1 else sorted(set(sightings))
+            for path, line, method, traits, stated_by in distinct:
+                # Two findings in one file are not independent, so the better one stands.
+                if CONFIDENCE[method] > confidence:
+                    confidence = CONFIDENCE[method]
+                evidence.append(Evidence(stated_by, method, path, line, traits))
+            edges.append(Edge(kind, source, target, confidence, tuple(evidence)))
+        return tuple(edges)

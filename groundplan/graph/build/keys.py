@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Collection, Iterable, Iterator
+from itertools import repeat
 from operator import methodcaller
 from typing import Any
 
@@ -24,7 +25,7 @@ def key_hash(key: str) -> int:
 
 def key_hashes(keys: Iterable[str]) -> Iterator[int]:
     """`key_hash` of each, with no Python call in the loop."""
-    return map(xxh32_intdigest, map(methodcaller("encode", "utf-8", "surrogatepass"), keys))
+    return map(xxh32_intdigest, map(str.encode, keys, repeat("utf-8"), repeat("surrogatepass")))
 
 
 def body_key(extractor: str, path: str) -> int:

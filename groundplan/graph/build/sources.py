@@ -29,6 +29,7 @@ class TreeSources:
         self.tree = tree
         self._facts = facts
         self._extractions: dict[tuple[str, str], Extraction[Any] | None] = {}
+        self._in_hand: dict[tuple[str, str], Extraction[Any] | Problem] = {}
         self._announcers: dict[str, list[str]] = {}
 
     def is_file(self, path: str) -> bool:
@@ -48,7 +49,7 @@ class TreeSources:
             return self._extractions[extractor, path]
         except KeyError:
             is_claimed = self.is_file(path) and extractor in claimants(self.tree, path)
-            found = self.read(extractor, path) if is_claimed else None
+            found = self._unpack(extractor, path) if is_claimed else None
             extraction = self._extractions[extractor, path] = None if isinstance(found, Problem) else found
             return extraction
 
@@ -69,9 +70,14 @@ class TreeSources:
         return self._announcers[key]
 
     def read(self, extractor: str, path: str) -> Extraction[Any] | Problem:
-        """A claimed file's facts. They are not kept, since no other file reads most of them."""
-        if kept := self._extractions.get((extractor, path)):
-            return kept
+        """The facts of the file to be resolved next. They stay only if a look-up asks for them."""
+        found = self._extractions.get((extractor, path)) or self._unpack(extractor, path)
+        self._in_hand = {(extractor, path): found}
+        return found
+
+    def _unpack(self, extractor: str, path: str) -> Extraction[Any] | Problem:
+        if found := self._in_hand.get((extractor, path)):
+            return found
         outcome = self._facts.outcome((self.tree.blobs[path], extractor)) or MISSING
         if isinstance(outcome, Problem):
             return outcome

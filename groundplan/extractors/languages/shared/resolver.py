@@ -1,6 +1,7 @@
 """Turns one file's facts into nodes, edges and gaps. A language subclasses this with its own imports."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from typing import Generic, TypeVar
 
 import msgspec
@@ -109,8 +110,8 @@ class Resolver(ABC, Generic[InferenceT]):
         for code, message, line in body.problems:
             # A bundle is built from source that is read in its own right.
             out.add_diagnostic(code, message, line, hides_code=code != "minified")
-        for symbol in body.symbols:
-            self._add_symbol(file, symbol)
+        for node_id, symbol in zip(file.owners[1:], body.symbols, strict=True):
+            self._add_symbol(file, node_id, symbol)
         self.add_imports(file)
         self._add_sites(file)
 
@@ -191,9 +192,8 @@ class Resolver(ABC, Generic[InferenceT]):
         file.out.add_node(Node(package, NodeKind.PACKAGE, name))
         file.out.add_edge(EdgeKind.IMPORTS, file.path, package, method, statement.line, statement.traits)
 
-    def _add_symbol(self, file: SourceFile, symbol: Symbol) -> None:
+    def _add_symbol(self, file: SourceFile, node_id: str, symbol: Symbol) -> None:
         path, out = file.path, file.out
-        node_id = symbol_id(path, symbol.qualified_name)
         marks = (self.marks_of(file, symbol) if symbol.marks else ()) + file.provenance
         lines = symbol.line, symbol.end_line, symbol.first_line
         details = self._outside_bases(path, symbol) if symbol.kind is NodeKind.CLASS else ()
@@ -229,24 +229,25 @@ class Resolver(ABC, Generic[InferenceT]):
     def _add_sites(self, file: SourceFile) -> None:
         frame, owners, expressions = file.frame, file.owners, file.facts.expressions
         add_edge, add_gap = file.out.add_edge, file.out.add_gap
-        outcomes: dict[tuple[int, int], Outcome] = {}
-        last_call, caller = (0, 0), 0
+        outcomes: dict[int, dict[int, Outcome]] = defaultdict(dict)  # By use, then by expression.
+        last_called = last_line = caller = 0
+        call, calls = Use.CALL, EdgeKind.CALLS
         numbers = iter(file.body.sites)
         for use, number, owner, line in zip(numbers, numbers, numbers, numbers, strict=True):
-            if use == Use.CALL:
-                number = expressions[number][1][0]
-                last_call, caller = (number, line), owner
-            elif (number, line) == last_call and owner != caller:
-                # What holds a call's result depends on all that the call runs, such as a constructor.
-                for _, target, method in outcomes[Use.CALL, number].edges:
-                    if target != owners[owner]:
-                        add_edge(EdgeKind.REFERENCES, owners[owner], target, method, line)
-            outcome = outcomes.get((use, number))
-            if outcome is None:
-                outcome = outcomes[use, number] = self.outcome(frame, use, number)
             source = owners[owner]
+            if use == call:
+                last_called = number = expressions[number][1][0]
+                last_line, caller = line, owner
+            elif number == last_called and line == last_line and owner != caller:
+                # What holds a call's result depends on all that the call runs, such as a constructor.
+                for _, target, method in outcomes[call][number].edges:
+                    if target != source:
+                        add_edge(EdgeKind.REFERENCES, source, target, method, line)
+            outcome = outcomes[use].get(number)
+            if outcome is None:
+                outcome = outcomes[use][number] = self.outcome(frame, use, number)
             for kind, target, method in outcome.edges:
-                if target != source or kind is EdgeKind.CALLS:
+                if target != source or kind is calls:
                     add_edge(kind, source, target, method, line)
             if outcome.gap:
                 add_gap(source, outcome.gap[0], outcome.gap[1], line)
