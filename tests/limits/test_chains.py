@@ -124,3 +124,12 @@ def test_a_long_chain_of_wrappers_is_followed(repo, chain, length, target):
 @pytest.mark.parametrize(("comments", "codes"), [(1, []), (19, []), (21, ["syntax-error"])])
 def test_a_signature_after_many_comments_is_a_syntax_error(repo, comments, codes):
     assert [diagnostic.code for diagnostic in Built(repo, chains.comments(comments)).diagnostics] == codes
+
+
+def test_what_is_cut_from_deeply_nested_type_arguments_is_an_unknown(repo):
+    classes = "".join(f"class C{n}:\n    def goal(self): ...\n" for n in range(10))
+    made = ", ".join(f"C{n}[int]()" for n in range(10))
+    source = f"{classes}def f():\n    cube = [[[{made}]]]\n    cube[0][0][0].goal()  # HERE"
+    sure, unknowns = at_the_mark(repo, {"a.py": source})
+    assert "a.py#C0.goal" in sure and "a.py#C9.goal" not in sure
+    assert unknowns == {"goal"}

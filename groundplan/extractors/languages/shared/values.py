@@ -159,13 +159,15 @@ def _shallow(values: Values, levels: int = 3) -> Values:
             break
     else:
         return values
-    return tuple(
-        Value(
-            v.kind,
-            v.path,
-            v.name,
-            v.method,
-            tuple(_shallow(a, levels - 1) for a in v.arguments[: levels * 4]),
-        )
-        for v in values[: levels * 4 + 1]
+    width = levels * 4
+    kept = tuple(
+        Value(v.kind, v.path, v.name, v.method, _shallow_arguments(v.arguments, width, levels - 1))
+        for v in values[: width + 1]
     )
+    return kept if len(kept) == len(values) else kept + UNKNOWN
+
+
+def _shallow_arguments(arguments: tuple[Values, ...], width: int, levels: int) -> tuple[Values, ...]:
+    """One that is unknown stands for those that are cut."""
+    kept = tuple(_shallow(group, levels) for group in arguments[:width])
+    return (*kept, UNKNOWN) if 0 < width < len(arguments) else kept
