@@ -12,10 +12,10 @@ from groundplan.repository.blobs import Blobs
 from groundplan.repository.edits import Edits, read_edits
 from groundplan.repository.naming import name_from_url
 from groundplan.repository.process import GitCommand, GitFailedError, decode
+from groundplan.repository.settings import Settings
 from groundplan.repository.status import Status, StatusRun
 from groundplan.repository.tree import Tree, parse_tree
 
-_SETTINGS = r"^(remote\.origin\.url|remote\..*\.promisor|extensions\.partialclone|filter\..*)$"
 DEFAULT_BRANCHES = (
     "refs/remotes/origin/HEAD",
     "refs/heads/main",
@@ -38,12 +38,6 @@ class Commit(NamedTuple):
     subject: str
 
 
-class _Setting(NamedTuple):
-    scope: str
-    key: str
-    value: str
-
-
 def is_object_id(revision: str) -> bool:
     return _OBJECT_ID.fullmatch(revision) is not None
 
@@ -56,12 +50,11 @@ class Git:
             raise InputError(f"{directory} is not a folder; pass -C with the folder of a git repository.")
         directory = directory.resolve()
         command = GitCommand(directory)
-        configuration = command.start("config", "--show-scope", "-z", "--get-regexp", _SETTINGS)
+        self._settings = Settings(command)
         try:
             self._algorithm, self.root, self._git_dir, common_dir = _locate(command)
         finally:
-            # Whatever makes this fail has already failed above, with a better message.
-            self._settings = _parse_settings(configuration.output(accept=(0, 1, 128)))
+            self._settings.wait()
         self.own_folder = common_dir / "groundplan"
         self._own_paths: list[bytes] = []
         self._early_status: list[StatusRun] = []
@@ -69,7 +62,7 @@ class Git:
         self._command = GitCommand(
             self.root or self._git_dir,
             (f"--git-dir={self._git_dir}", *work_tree),
-            _without_filters(self._settings),
+            self._settings.without_filters(),
         )
 
     @property
@@ -88,8 +81,7 @@ class Git:
 
     def name(self) -> str:
         """The origin's normalised URL, else the root commit."""
-        urls = (setting.value for setting in self._settings if setting.key == "remote.origin.url")
-        return name_from_url(next(urls, "")) or self._root_commit()
+        return name_from_url(self._settings.origin) or self._root_commit()
 
     def commit_id(self, revision: str) -> str:
         found = ""
@@ -175,7 +167,7 @@ class Git:
         return lambda: parse_tree(output())
 
     def blobs(self, commit_id: str) -> Blobs:
-        return Blobs(self._command, commit_id, _promisor(self._settings))
+        return Blobs(self._command, commit_id, self._settings.promisor)
 
     def status(self) -> tuple[str, Status]:
         """HEAD, and the paths that may differ from it. A bare repository has none."""
@@ -241,36 +233,3 @@ def _locate(command: GitCommand) -> tuple[str, Path | None, Path, Path]:
         options = "--git-common-dir", "--absolute-git-dir"
         paths = [os.fsdecode(command.run("rev-parse", option)[:-1]) for option in options]
     return algorithm, root, Path(paths[1]), (command.directory / paths[0]).resolve()
-
-
-def _parse_settings(output: bytes) -> list[_Setting]:
-    fields = os.fsdecode(output).split("\0")[:-1]
-    return [
-        _Setting(scope, *entry.partition("\n")[::2])
-        for scope, entry in zip(fields[::2], fields[1::2], strict=True)
-    ]
-
-
-def _promisor(settings: list[_Setting]) -> str | None:
-    for _, key, value in settings:
-        if key == "extensions.partialclone":
-            return value
-        if key.startswith("remote.") and key.endswith(".promisor") and value != "false":
-            return key.removeprefix("remote.").removesuffix(".promisor")
-    return None
-
-
-def _without_filters(settings: list[_Setting]) -> dict[str, str]:
-    """Variables that turn off the content filters which the clone itself sets up, as they may be its code."""
-    drivers = {
-        key.rpartition(".")[0]
-        for scope, key, _ in settings
-        if key.startswith("filter.") and scope in ("local", "worktree")
-    }
-    keys = [f"{driver}.{part}" for driver in sorted(drivers) for part in ("clean", "process", "required")]
-    variables = {}
-    for number, key in enumerate(keys, start=int(os.environ.get("GIT_CONFIG_COUNT") or 0)):
-        variables[f"GIT_CONFIG_KEY_{number}"] = key
-        variables[f"GIT_CONFIG_VALUE_{number}"] = ""
-        variables["GIT_CONFIG_COUNT"] = str(number + 1)
-    return variables

@@ -1,10 +1,10 @@
-"""Walks what binds names or narrows their types: assignments, imports, comprehensions and conditions."""
+"""Walks what binds names: assignments, lambdas and comprehensions."""
 
 from tree_sitter import Node, Parser
 
-from groundplan.extractors.languages.python.facts import PYTEST_PLUGINS, STAR_IMPORTS, PythonOp
-from groundplan.extractors.languages.python.walk_calls import CallWalker
-from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Import, Op, Use
+from groundplan.extractors.languages.python.facts import PYTEST_PLUGINS, PythonOp
+from groundplan.extractors.languages.python.walk_conditions import ConditionWalker
+from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.scopes import Bindings
 from groundplan.extractors.languages.shared.walker import code_children, text_of
@@ -18,11 +18,9 @@ _COMPREHENSIONS = {
     "dictionary_comprehension": "dict",
     "generator_expression": "iterator",
 }
-_MAY_BE_UNION = (Op.INSTANCE, Op.UNION, Op.FIRST_KNOWN, PythonOp.EXCLUDED)
-_MAX_CONDITION_DEPTH = 20
 
 
-class BindingWalker(CallWalker):
+class BindingWalker(ConditionWalker):
     def __init__(self, source: bytes, recorder: Recorder, parser: Parser) -> None:
         super().__init__(source, recorder, parser)
         self.in_function = False
@@ -33,15 +31,9 @@ class BindingWalker(CallWalker):
             "assignment": self._assignment,
             "augmented_assignment": self._augmented_assignment,
             "named_expression": self._walrus,
-            "import_statement": self._import_statement,
-            "import_from_statement": self._import_from,
-            "future_import_statement": lambda node: NOTHING_KNOWN,
             "global_statement": self._global,
             "nonlocal_statement": self._nonlocal,
             "lambda": self._lambda,
-            "boolean_operator": self._boolean,
-            "conditional_expression": self._conditional,
-            "assert_statement": self._assert,
             **dict.fromkeys(_COMPREHENSIONS, self._comprehension),
         }
 
@@ -78,38 +70,6 @@ class BindingWalker(CallWalker):
         if declared is not None and declared != value:
             value = self.add(Op.FIRST_KNOWN, (value, declared))
         self.scope.bind(name, value)
-
-    def narrow(self, condition: Node, holds: bool, depth: int = 0) -> None:
-        """Apply what is known where a condition, already walked, is true or is false."""
-        kind = condition.type
-        if kind == "call":
-            self._narrow_by_call(condition, holds)
-        elif depth < _MAX_CONDITION_DEPTH and kind in ("not_operator", "parenthesized_expression"):
-            for inner in code_children(condition):
-                self.narrow(inner, holds != (kind == "not_operator"), depth + 1)
-        elif depth < _MAX_CONDITION_DEPTH and kind == "boolean_operator" and _is_and(condition) == holds:
-            for inner in code_children(condition):
-                self.narrow(inner, holds, depth + 1)
-
-    def _narrow_by_call(self, call: Node, holds: bool) -> None:
-        parts = call.named_children
-        test = parts[0].text if parts[0].type == "identifier" else None
-        if test not in (b"isinstance", b"issubclass") or len(arguments := code_children(parts[-1])) != 2:
-            return
-        subject, classes = arguments
-        if subject.type == "named_expression":
-            subject = subject.named_children[0]
-        if subject.type not in ("identifier", "attribute"):
-            return
-        # Walking these again records the same uses, which count once.
-        narrowed = self.value(classes)
-        if test == b"isinstance":
-            narrowed = self.add(Op.INSTANCE, (narrowed,))
-        key = text_of(subject) if subject.type == "identifier" else self.member(subject)[0]
-        if holds:
-            self.scope.bindings[key] = narrowed
-        elif (before := self.scope.bindings.get(key)) and self.expressions[before][0] in _MAY_BE_UNION:
-            self.scope.bindings[key] = self.add(PythonOp.EXCLUDED, (before, narrowed))
 
     def _unpacked(self, targets: list[Node], value: int) -> list[tuple[Node, int]]:
         if any(map(self.is_starred, targets)):
@@ -203,27 +163,6 @@ class BindingWalker(CallWalker):
         self.scope = scope
         return value
 
-    def _import_statement(self, node: Node) -> int:
-        for clause in node.children_by_field_name("name"):
-            specifier, alias = _name_and_alias(clause)
-            self.recorder.imports.append(Import(specifier, (), self.line(clause), self.import_traits))
-            top = specifier.partition(".")[0]
-            self.bind(alias or top, self.add(Op.MODULE, (), specifier if alias else top))
-        return NOTHING_KNOWN
-
-    def _import_from(self, node: Node) -> int:
-        specifier = _dotted_name(node.named_children[0])
-        module = self.add(Op.MODULE, (), specifier)
-        names = []
-        for clause in node.children_by_field_name("name"):
-            name, alias = _name_and_alias(clause)
-            names.append(name)
-            self.bind(alias or name, self.add(Op.IMPORTED, (module,), name))
-        if not names:
-            self.recorder.lists[STAR_IMPORTS] = (*self.recorder.lists.get(STAR_IMPORTS, ()), specifier)
-        self.recorder.imports.append(Import(specifier, tuple(names), self.line(node), self.import_traits))
-        return NOTHING_KNOWN
-
     def _global(self, node: Node) -> int:
         if self.in_function:
             self.global_names.update(map(text_of, code_children(node)))
@@ -261,37 +200,6 @@ class BindingWalker(CallWalker):
         self.scope = outer
         return self.add(Op.OBJECT, parts, _COMPREHENSIONS[node.type])
 
-    def _assuming(self, condition: Node, holds: bool, node: Node) -> int:
-        """Walk an expression that only runs where a condition is true, or false."""
-        before = self.scope.bindings
-        self.scope.bindings = dict(before)
-        self.narrow(condition, holds)
-        narrowed = dict(self.scope.bindings)
-        number = self.value(node)
-        assigned = {key: value for key, value in self.scope.bindings.items() if narrowed.get(key) != value}
-        self.scope.bindings = before | assigned if assigned else before
-        return number
-
-    def _boolean(self, node: Node) -> int:
-        left, right = node.named_children[0], node.named_children[-1]
-        first = self.value(left)
-        second = self._assuming(left, _is_and(node), right)
-        return second if _is_and(node) else self.recorder.union((first, second))
-
-    def _conditional(self, node: Node) -> int:
-        parts = code_children(node)
-        if len(parts) != 3:
-            return self.children(node)
-        self.value(parts[1])
-        return self.recorder.union(
-            [self._assuming(parts[1], holds, parts[at]) for holds, at in ((True, 0), (False, 2))]
-        )
-
-    def _assert(self, node: Node) -> int:
-        self.children(node)
-        self.narrow(node.named_children[0], holds=True)
-        return NOTHING_KNOWN
-
 
 def _add_value(variable: Definition, value: int, typed: bool) -> None:
     """A written type outranks whatever else is assigned."""
@@ -299,11 +207,6 @@ def _add_value(variable: Definition, value: int, typed: bool) -> None:
         return
     variable.values = (value,) if typed else (*variable.values, value)
     variable.flags |= Flag.TYPED if typed else 0
-
-
-def _is_and(node: Node) -> bool:
-    operator = node.child_by_field_name("operator")
-    return operator is not None and operator.type == "and"
 
 
 def _names_in(target: Node) -> list[str]:
@@ -315,13 +218,3 @@ def _names_in(target: Node) -> list[str]:
         elif node.type in _UNPACKING or node.type == "list_splat_pattern":
             pending += reversed(node.named_children)
     return names
-
-
-def _dotted_name(node: Node) -> str:
-    return "".join(text_of(node).replace("\\", " ").split())
-
-
-def _name_and_alias(clause: Node) -> tuple[str, str]:
-    if clause.type != "aliased_import":
-        return _dotted_name(clause), ""
-    return _dotted_name(clause.named_children[0]), text_of(clause.named_children[-1])

@@ -71,7 +71,7 @@ class ExpressionWalker(Walker):
         # Most are only names and dots, which are read much sooner from the text than from the tree.
         if end - start <= _SHORT and (names := _dotted_names(self.source[start:end])):
             line = self._quoted_at or node.start_point[0] + 1
-            number = self.mention(node, names[0])
+            number = self.read_name(names[0], node)
             for text in names[1:-1]:
                 number = self.add(Op.MEMBER, (number,), text)
                 self.recorder.use(Use.READ, number, line)

@@ -3,7 +3,7 @@
 from tree_sitter import Node, Parser
 
 from groundplan.extractors.languages.python.facts import PythonOp
-from groundplan.extractors.languages.python.walk_bindings import BindingWalker
+from groundplan.extractors.languages.python.walk_imports import ImportWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
 from groundplan.extractors.languages.shared.scopes import Bindings
@@ -13,7 +13,7 @@ from groundplan.model.graph import Trait
 _LEAVING = frozenset(("return_statement", "raise_statement", "continue_statement"))
 
 
-class FlowWalker(BindingWalker):
+class FlowWalker(ImportWalker):
     def __init__(self, source: bytes, recorder: Recorder, parser: Parser) -> None:
         super().__init__(source, recorder, parser)
         self.returned: list[int] = []

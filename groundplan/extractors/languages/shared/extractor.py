@@ -6,6 +6,7 @@ from typing import Any
 
 from tree_sitter import Language, Node, Parser
 
+from groundplan.extractors.languages.shared.assembly import assemble
 from groundplan.extractors.languages.shared.facts import CodeFacts
 from groundplan.extractors.languages.shared.fingerprints import Lexicon
 from groundplan.extractors.languages.shared.provenance import is_minified
@@ -46,7 +47,7 @@ class CodeExtractor:
         self._may_be_minified = may_be_minified
 
     def extract(self, source: bytes) -> Extraction[CodeFacts]:
-        recorder = Recorder(self._language, self._lexicon, wiring_for(self._language, source))
+        recorder = Recorder(wiring_for(self._language, source))
         try:
             text = self._decode(source)
         except (SyntaxError, ValueError, LookupError) as error:
@@ -62,7 +63,7 @@ class CodeExtractor:
         parser = Parser(self._loaded_grammar)  # One each time, since threads cannot share a parser.
         root = self._parse(parser, b"" if is_bundle else source)
         self._walk(source, recorder, parser, root)
-        return recorder.finish(source, root)
+        return assemble(recorder, self._language, self._lexicon, source, root)
 
     def resolver(self, project: Project) -> Resolver[Any]:
         return self._resolver(project)

@@ -79,12 +79,11 @@ class Walker:
         found = self.scope.find(text)
         return self.add(Op.NAME, (), text) if found is None else found
 
-    def mention(self, node: Node, text: str = "") -> int:
-        """An identifier that is read: the node, or the `text` that it starts with.
+    def mention(self, node: Node) -> int:
+        return self.read_name((node.text or b"").decode(), node)
 
-        Reading a local variable is no use of anything.
-        """
-        text = text or (node.text or b"").decode()
+    def read_name(self, text: str, node: Node) -> int:
+        """A name that is read at the start of the node. Reading a local variable is no use of anything."""
         number = self.scope.bindings.get(text)
         if number is None and (number := self.scope.find(text)) is None:
             number = self.add(Op.NAME, (), text)
