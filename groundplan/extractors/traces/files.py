@@ -105,9 +105,10 @@ def _messages(chunks: Iterable[bytes]) -> Iterator[tuple[str, bytes]]:
                 raise TooLargeError(f"message {number:,} is damaged, or larger than {limit} MiB")
             if len(held) < _LENGTH_BYTES + size:
                 break
-            if size:
-                yield f"in message {number:,}, ", bytes(memoryview(held)[_LENGTH_BYTES:][:size])
+            message = bytes(memoryview(held)[_LENGTH_BYTES:][:size])
             del held[: _LENGTH_BYTES + size]
+            if message:
+                yield f"in message {number:,}, ", message
             number += 1
     if held:
         raise InputError(f"it is truncated in message {number:,}")

@@ -20,7 +20,8 @@ CREATE TABLE kinds (
 );
 CREATE TABLE records (kind INTEGER NOT NULL, key BLOB NOT NULL, value BLOB NOT NULL, UNIQUE (kind, key))
 """
-FORMAT = Format(int.from_bytes(b"gpob"), 1, _TABLES, can_be_rebuilt=False, cache_kib=8 * 1024)
+# Trace ids are random, so a larger cache would only fill up as an ingest goes on.
+FORMAT = Format(int.from_bytes(b"gpob"), 1, _TABLES, can_be_rebuilt=False, cache_kib=1024)
 
 _OF_KIND = "FROM records WHERE kind = (SELECT id FROM kinds WHERE repository = ? AND name = ?)"
 _KEYS_PER_STATEMENT = 128
