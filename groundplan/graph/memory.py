@@ -1,9 +1,9 @@
 """What questions have worked out about one graph. A graph never changes, so nothing goes stale."""
 
-import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from groundplan.graph.cache import Cache
 from groundplan.model.graph import Node
 
 T = TypeVar("T")
@@ -17,8 +17,7 @@ class Memory:
     def __init__(self) -> None:
         self.nodes: dict[str, Node] = {}
         self._tables: dict[Hashable, dict[str, Any]] = {}
-        self._answers: dict[Hashable, Any] = {}
-        self._lock = threading.Lock()
+        self._answers: Cache[Hashable, Any] = Cache(_KEPT_ANSWERS)
 
     def table(self, *subject: Hashable) -> dict[str, Any]:
         """One kind of finding, by node id. Put in only finished values."""
@@ -28,9 +27,5 @@ class Memory:
         """The latest few are kept, so that a next page costs no second walk."""
         kept: T | None = self._answers.get(question)
         found = kept if kept is not None and holds(kept) else work_out()
-        with self._lock:
-            self._answers.pop(question, None)
-            self._answers[question] = found
-            if len(self._answers) > _KEPT_ANSWERS:
-                del self._answers[next(iter(self._answers))]
+        self._answers.add(question, found)
         return found

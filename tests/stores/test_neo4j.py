@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from groundplan.graph.neo4j.cache import Cache
+from groundplan.graph.cache import Cache
 from groundplan.graph.neo4j.drafts import MOST_CREATED_AT_ONCE
 from groundplan.graph.neo4j.schema import FORMAT
 from groundplan.graph.neo4j.store import Neo4jStore
@@ -157,6 +157,8 @@ def test_the_cache_forgets_what_was_used_longest_ago():
     cache.find([b"a"])
     cache.add(b"c", "third", 5)
     assert cache.find([b"a", b"b", b"c"]) == {b"a": "first", b"c": "third"}
+    cache.add(b"a", "again", 5)
+    assert cache.find([b"a", b"c"]) == {b"a": "again", b"c": "third"}
 
 
 def test_the_recipes_in_the_manual_give_the_rows_that_it_shows(neo4j, team_store):

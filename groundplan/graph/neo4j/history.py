@@ -11,12 +11,11 @@ from typing import NamedTuple
 import msgspec
 from neo4j import ManagedTransaction, Record
 
-from groundplan.graph.neo4j.cache import Cache
 from groundplan.graph.neo4j.connection import Connection
 from groundplan.graph.neo4j.difference import difference
 from groundplan.graph.neo4j.drafts import MOST_CREATED_AT_ONCE, Drafts
 from groundplan.graph.neo4j.graph import Neo4jGraph, slices_in
-from groundplan.graph.neo4j.parts import Parts, batches, hash_of
+from groundplan.graph.neo4j.parts import Decoded, Parts, batches, hash_of
 from groundplan.graph.neo4j.publishing import Publication, describe_commit
 from groundplan.graph.neo4j.tree import EMPTY_ROOT, Tree, TreeEdit, mark_used
 from groundplan.graph.packing import PackedSlice
@@ -37,7 +36,7 @@ class _Locked(NamedTuple):
 
 
 class History:
-    def __init__(self, connection: Connection, cache: Cache, repository: str) -> None:
+    def __init__(self, connection: Connection, cache: Decoded, repository: str) -> None:
         self._connection = connection
         self._repository = repository
         self._key = hash_of(repository.encode(errors="surrogatepass")).hex()[:20]

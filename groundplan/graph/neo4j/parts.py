@@ -2,16 +2,17 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import zstandard
 from neo4j import ManagedTransaction
 
-from groundplan.graph.neo4j.cache import Cache
+from groundplan.graph.cache import Cache
 from groundplan.graph.neo4j.connection import Connection
 from groundplan.model.errors import StoreUnavailableError
 
 T = TypeVar("T")
+Decoded = Cache[bytes, Any]  # Parts by their hash.
 
 _BATCH_BYTES = 4 << 20
 _BYTES_PER_NODE = 500  # Roughly what a node costs a transaction, apart from its data.
@@ -42,7 +43,7 @@ def batches(parts: Mapping[bytes, bytes]) -> Iterator[dict[bytes, bytes]]:
 class Parts:
     """The parts of one repository. They are never shared with another, so each is swept alone."""
 
-    def __init__(self, connection: Connection, cache: Cache, prefix: str) -> None:
+    def __init__(self, connection: Connection, cache: Decoded, prefix: str) -> None:
         self._connection = connection
         self._cache = cache
         self._prefix = prefix

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from groundplan.graph.build.pool import collector_paused
 from groundplan.graph.neo4j import schema
-from groundplan.graph.neo4j.cache import Cache
 from groundplan.graph.neo4j.connection import Connection
 from groundplan.graph.neo4j.history import History
+from groundplan.graph.neo4j.parts import Decoded
 from groundplan.graph.packing import PackedSlice
 from groundplan.graph.store import Graph
 from groundplan.model.snapshot import RepositoryInfo, SnapshotInfo
@@ -19,7 +19,7 @@ class Neo4jStore:
 
     def __init__(self, url: str) -> None:
         self._connection = Connection(url)
-        self._cache = Cache(_CACHED_BYTES)
+        self._cache = Decoded(_CACHED_BYTES)
         self._format_is_known = False
 
     def repositories(self) -> list[RepositoryInfo]:

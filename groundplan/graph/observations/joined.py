@@ -12,6 +12,7 @@ from heapq import merge
 from importlib import import_module
 from operator import attrgetter
 
+from groundplan.graph.cache import Cache
 from groundplan.graph.observations.sources import SOURCES, Layer, ObservationSource, Setting
 from groundplan.graph.observations.store import ObservationStore
 from groundplan.graph.packing import PackedSlice, pack, unpack_edges
@@ -38,7 +39,7 @@ class Joiner:
     def __init__(self, sources: Sequence[ObservationSource] = SOURCES) -> None:
         self._sources = sources
         self._lock = threading.Lock()
-        self._kept: dict[SnapshotInfo, tuple[list[str | None], ObservedGraph]] = {}
+        self._kept: Cache[SnapshotInfo, tuple[list[str | None], ObservedGraph]] = Cache(_KEPT_GRAPHS)
 
     def join(
         self, graph: Graph, snapshots: SnapshotStore, observations: ObservationStore, git: Git | None = None
@@ -49,15 +50,13 @@ class Joiner:
         if not any(tokens):
             return graph
         with self._lock:
-            kept = self._kept.pop(graph.info, None)
+            kept = self._kept.get(graph.info)
             if kept is None or kept[0] != tokens or kept[1].static != graph:
                 setting = Setting(
                     graph, observations.records(repository), partial(snapshots.graph, repository), git
                 )
                 kept = tokens, ObservedGraph(setting, [s for s in self._sources if s.record_kind in kinds])
-            self._kept[graph.info] = kept
-            if len(self._kept) > _KEPT_GRAPHS:
-                del self._kept[next(iter(self._kept))]
+                self._kept.add(graph.info, kept)
             return kept[1]
 
 
