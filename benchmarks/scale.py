@@ -1,6 +1,7 @@
 """Measure ten times the code, and a thousand commits: `uv run python benchmarks/scale.py`.
 
 Each figure is a ratio to Django at one commit, in the same run. The exit code is 1 if a target is missed.
+Memory is that of groundplan's processes, without Neo4j's.
 """
 
 import argparse
@@ -57,10 +58,10 @@ def costs(root: Path, store: str | None) -> Costs:
     return Costs(cold / lines, memory[0] / lines, median(times))
 
 
-def size(folder: Path, store: str | None) -> Iterator[Figure]:
+def size(folder: Path, store: str | None, packages: list[str]) -> Iterator[Figure]:
     small = costs(django(folder / "small"), store)
     root = django(folder / "large")
-    corpus.commit_wheels(root, PACKAGES)
+    corpus.commit_wheels(root, packages)
     large = costs(root, store)
     names = "Time per line", "Memory per line", "One-file commit"
     for name, ours, theirs, target in zip(names, large, small, (1.5, 1.5, 3), strict=True):
@@ -77,9 +78,12 @@ def history(folder: Path, store: str | None, commits: int) -> Iterator[Figure]:
             return seconds(lambda: plan.ask(question))
 
     def query_times() -> list[float]:
-        return [median(first_answer(question) for _ in range(QUESTIONS)) for question in QUERIES.values()]
+        times = [median(first_answer(question) for _ in range(QUESTIONS)) for question in QUERIES.values()]
+        print(", ".join(f"{name} {time:.3g} s" for name, time in zip(QUERIES, times, strict=True)))
+        return times
 
     seconds([*command, "index"])
+    first_answer(QUERIES["impact"])  # Or the first times would pay for imports, and for compiling Neo4j.
     before = query_times()
     # One commit in ten edits the function that is asked about, and the others any module of the package.
     chance, function = random.Random(1), corpus.Function(root, DJANGO_FUNCTION)
@@ -104,16 +108,23 @@ def main() -> int:
     parser.add_argument("--neo4j", action="store_true", help="use a Neo4j, which it starts, and not SQLite")
     parser.add_argument("--only", choices=["size", "history"])
     parser.add_argument("--commits", type=int, default=1000)
+    parser.add_argument("--packages", nargs="+", default=PACKAGES, metavar="NAME==VERSION", help="to add")
+    parser.add_argument("--heap", default="4g", help="of Neo4j")
     arguments = parser.parse_args()
     corpus.keep_bytecode()
+    sys.stdout.reconfigure(line_buffering=True)
+    os.environ.pop("NEO4J_DATABASE", None)
     with ExitStack() as stack:
         folder, store = Path(stack.enter_context(TemporaryDirectory())), None
         if arguments.neo4j:
             (folder / "neo4j").mkdir()
-            server = stack.enter_context(LocalServer(folder / "neo4j", "-Xmx2g"))
+            server = stack.enter_context(LocalServer(folder / "neo4j", f"-Xmx{arguments.heap}"))
             os.environ.update(server.environment)
             store = server.url
-        parts = {"history": history(folder, store, arguments.commits), "size": size(folder, store)}
+        parts = {
+            "history": history(folder, store, arguments.commits),
+            "size": size(folder, store, arguments.packages),
+        }
         return max([report(figures) for name, figures in parts.items() if arguments.only in (None, name)])
 
 

@@ -1,18 +1,17 @@
 """What must change in the published graph to take it from one snapshot to another."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from groundplan.graph.neo4j.graph import nodes_in, slices_in
-from groundplan.graph.neo4j.tables import FILES
+from groundplan.graph.neo4j.tables import FILES, leads_to
 from groundplan.graph.neo4j.tree import Tree
-from groundplan.graph.packing import unpack_edges, unpack_nodes
+from groundplan.graph.packing import PackedSlice, unpack_edges, unpack_nodes
 from groundplan.model.confidence import CONFIDENCE
-from groundplan.model.graph import Edge, EdgeKind, Evidence, Node
-from groundplan.model.ids import possible_paths
+from groundplan.model.graph import EdgeKind, Evidence, Node
 
 _STRENGTH: dict[str, float] = {method.value: confidence for method, confidence in CONFIDENCE.items()}
 
@@ -31,11 +30,25 @@ class Relationship(Struct, frozen=True, gc=False):
 
 
 class Difference(NamedTuple):
-    added_nodes: list[Node]
-    changed_nodes: list[Node]
-    removed_nodes: list[str]
-    added_relationships: list[Relationship]
-    removed_relationships: list[Relationship]
+    added_nodes: Sequence[Node] = ()
+    changed_nodes: Sequence[Node] = ()
+    removed_nodes: Sequence[str] = ()
+    added_relationships: Sequence[Relationship] = ()
+    removed_relationships: Sequence[Relationship] = ()
+
+
+def from_nothing(tree: Tree, at_once: int) -> Iterator[Difference]:
+    """A whole snapshot in steps, so that it is never all in memory: its nodes, then its relationships."""
+    slices = list(slices_in(tree, None))
+    own: dict[str, Node] = {}
+    guests: dict[str, Node] = {}
+    for packed in slices:
+        for node in unpack_nodes(packed.nodes):
+            (own if leads_to(node.id, packed.path) else guests).setdefault(node.id, node)
+    yield Difference(added_nodes=list((guests | own).values()))
+    relationships = chain.from_iterable(map(_relationships, slices))
+    while step := list(islice(relationships, at_once)):
+        yield Difference(added_relationships=step)
 
 
 def difference(old: Tree, new: Tree) -> Difference:
@@ -59,25 +72,29 @@ def _contents(tree: Tree, paths: list[str]) -> tuple[set[str], dict[Relationship
     relationships: dict[Relationship, None] = {}  # Kept in order, which Neo4j writes faster.
     for packed in slices_in(tree, paths):
         ids.update(node.id for node in unpack_nodes(packed.nodes))
-        relationships.update(dict.fromkeys(_relationships(packed.path, unpack_edges(packed.edges))))
+        relationships.update(dict.fromkeys(_relationships(packed)))
     return ids, relationships
 
 
-def _relationships(path: str, edges: Iterable[Edge]) -> Iterable[Relationship]:
-    paths_of = cache(possible_paths)
-    for edge in edges:
-        own = paths_of(edge.source)
+def _relationships(packed: PackedSlice) -> Iterator[Relationship]:
+    path = packed.path
+    for edge in unpack_edges(packed.edges):
         best = edge.evidence[0] if len(edge.evidence) == 1 else max(edge.evidence, key=_strength)
+        stated_in = _unless_own(path, edge.source)
         yield Relationship(
             edge.kind,
             edge.source,
             edge.target,
-            None if path in own else path,
+            stated_in,
             edge.confidence,
             best.method,
             best.line,
-            None if best.path in own else best.path,
+            stated_in if best.path == path else _unless_own(best.path, edge.source),
         )
+
+
+def _unless_own(path: str | None, source: str) -> str | None:
+    return None if path is None or leads_to(source, path) else path
 
 
 def _strength(evidence: Evidence) -> float:

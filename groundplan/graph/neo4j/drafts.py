@@ -5,6 +5,9 @@ which has held the repository's lock throughout, then gives it both.
 """
 
 import secrets
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from neo4j import ManagedTransaction
@@ -14,6 +17,7 @@ from groundplan.graph.neo4j.difference import Difference
 from groundplan.graph.neo4j.publishing import Publication, labelling
 from groundplan.graph.neo4j.schema import indexable
 from groundplan.model.errors import StoreUnavailableError
+from groundplan.model.graph import NodeKind
 
 # Nodes and relationships. This many fit in one transaction under a heap of 512 MB.
 MOST_CREATED_AT_ONCE = 50_000
@@ -38,12 +42,20 @@ class Drafts:
             while self._run_alone(statement, {"prefix": self._prefix}) != [0]:
                 pass
 
-    def publish(self, tx: ManagedTransaction, repository: str, change: Difference) -> None:
+    def publish(self, tx: ManagedTransaction, repository: str, steps: Iterator[Difference]) -> None:
         # A publisher that lost its lock may still be writing, so each draft has a name of its own.
         draft = self._prefix + secrets.token_hex(4)
-        Publication(self._run_alone, draft, lambda _: "SET n:GroundplanDraft").apply(change)
+        publication = Publication(self._run_alone, draft, lambda _: "SET n:GroundplanDraft")
+        drafted = Counter[NodeKind]()
+        with ThreadPoolExecutor(1) as pool:
+            # The next step is worked out while Neo4j stores this one.
+            coming = pool.submit(next, steps, None)
+            while step := coming.result():
+                coming = pool.submit(next, steps, None)
+                publication.apply(step)
+                drafted.update(node.kind for node in step.added_nodes)
         revealed = 0
-        for kind in {node.kind for node in change.added_nodes}:
+        for kind in drafted:
             revealed += tx.run(
                 "MATCH (n:GroundplanDraft {repository: $draft, kind: $kind}) "
                 f"REMOVE n:GroundplanDraft SET n.repository = $repository {labelling(kind)} RETURN count(n)",
@@ -51,7 +63,7 @@ class Drafts:
                 kind=kind.value,
                 repository=indexable(repository),
             ).single(strict=True)[0]
-        if revealed != len(change.added_nodes):
+        if revealed != drafted.total():
             raise StoreUnavailableError(f"another process disturbed the publish of {repository}; try again.")
 
     def _run_alone(self, statement: str, parameters: dict[str, Any]) -> list[Any]:

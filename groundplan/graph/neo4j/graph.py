@@ -4,7 +4,16 @@ from collections.abc import Collection, Iterator, Mapping
 from operator import attrgetter, itemgetter
 
 from groundplan.graph.neo4j.parts import chunks
-from groundplan.graph.neo4j.tables import DIAGNOSTICS, FILES, GAPS, GUESTS, INCOMING, NAMES, OUTGOING
+from groundplan.graph.neo4j.tables import (
+    DIAGNOSTICS,
+    FILES,
+    GAPS,
+    GUESTS,
+    INCOMING,
+    NAMES,
+    OUTGOING,
+    leads_to,
+)
 from groundplan.graph.neo4j.tree import Tree
 from groundplan.graph.packing import PackedSlice, unpack_nodes, unpack_notes
 from groundplan.graph.store import FileVersion
@@ -71,7 +80,7 @@ def nodes_in(tree: Tree, ids: Collection[str]) -> dict[str, Node]:
     found: dict[str, Node] = {}
     for row in files:
         for node_id in held[row.nodes].keys() & wanted:
-            if row.path in possible_paths(node_id):
+            if leads_to(node_id, row.path):
                 found.setdefault(node_id, held[row.nodes][node_id])
     for _, node in sorted(tree.look_up(GUESTS, wanted - found.keys()), key=itemgetter(0)):
         found.setdefault(node.id, node)

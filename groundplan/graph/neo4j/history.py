@@ -4,15 +4,16 @@ Every transaction that changes a repository first takes the lock on its Groundpl
 """
 
 from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import msgspec
 from neo4j import ManagedTransaction, Record
 
 from groundplan.graph.neo4j.connection import Connection
-from groundplan.graph.neo4j.difference import difference
+from groundplan.graph.neo4j.difference import Difference, difference, from_nothing
 from groundplan.graph.neo4j.drafts import MOST_CREATED_AT_ONCE, Drafts
 from groundplan.graph.neo4j.graph import Neo4jGraph, slices_in
 from groundplan.graph.neo4j.parts import Decoded, Parts, batches, hash_of
@@ -60,14 +61,19 @@ class History:
     ) -> None:
         base_root = self._base_root(base, self._connection.read)
         tree, slices = Tree(self._parts, base_root), {packed.path: packed for packed in changed}
-        edit = TreeEdit(tree, slices_in(tree, {*slices, *removed}), slices.values())
+        parts = {hash_of(data): data for s in slices.values() for data in (s.nodes, s.edges, s.notes)}
+        with ThreadPoolExecutor(1) as pool:
+            # Neo4j stores the slices while their tables are worked out.
+            sending = pool.submit(self._send_ahead, parts)
+            edit = TreeEdit(tree, slices_in(tree, {*slices, *removed}), slices.values())
+        self._send_ahead(sending.result() | edit.parts)
 
         def finish(tx: ManagedTransaction) -> None:
             turn = self._lock(tx).turn
             # Since the edit began, a drop may have swept the base, or the parts that went ahead.
             if self._base_root(base, tx.run) not in (base_root, edit.root):
                 raise StoreUnavailableError(f"snapshot {base} was replaced during a write; try again.")
-            self._parts.put(tx, edit.parts)
+            self._parts.put(tx, parts | edit.parts)
             tx.run(
                 "MERGE (s:GroundplanSnapshot {history: $history, key: $key}) "
                 "SET s.info = $info, s.root = $root, s.turn = $turn",
@@ -78,8 +84,6 @@ class History:
                 turn=turn,
             )
 
-        for batch in list(batches(edit.parts))[:-1]:
-            self._connection.write(partial(self._send_ahead, parts=batch))
         self._connection.write(finish)
 
     def publish(self, commit: str) -> None:
@@ -112,7 +116,14 @@ class History:
             return bytes(root)
         raise not_stored(self._repository, base)
 
-    def _send_ahead(self, tx: ManagedTransaction, parts: dict[bytes, bytes]) -> None:
+    def _send_ahead(self, parts: dict[bytes, bytes]) -> dict[bytes, bytes]:
+        """Store all but a last batch, which is returned."""
+        *ahead, last = list(batches(parts)) or [{}]
+        for batch in ahead:
+            self._connection.write(partial(self._put, parts=batch))
+        return last
+
+    def _put(self, tx: ManagedTransaction, parts: dict[bytes, bytes]) -> None:
         self._lock(tx)
         self._parts.put(tx, parts)
 
@@ -122,21 +133,33 @@ class History:
         if record is None:
             raise not_stored(self._repository, commit)
         info, root = record
-        change = difference(Tree(self._parts, shown), Tree(self._parts, root))
         describe_commit(tx, _INFO.decode(info))
-        is_first = shown == EMPTY_ROOT
-        if is_first:
-            self._drafts.discard()
-        if is_first and len(change.added_nodes) + len(change.added_relationships) > MOST_CREATED_AT_ONCE:
-            self._drafts.publish(tx, self._repository, change)
+        tree = Tree(self._parts, root)
+        if shown == EMPTY_ROOT:
+            self._show_first(tx, tree)
         else:
-            Publication(lambda query, values: tx.run(query, values).value(), self._repository).apply(change)
+            self._show(tx, [difference(Tree(self._parts, shown), tree)])
         tx.run(
             "MATCH (h:GroundplanHistory {key: $history}) SET h.published = $commit, h.published_root = $root",
             history=self._key,
             commit=commit,
             root=root,
         )
+
+    def _show_first(self, tx: ManagedTransaction, tree: Tree) -> None:
+        self._drafts.discard()
+        steps = from_nothing(tree, MOST_CREATED_AT_ONCE)
+        opening = list(islice(steps, 2))
+        size = sum(len(step.added_nodes) + len(step.added_relationships) for step in opening)
+        if size > MOST_CREATED_AT_ONCE:
+            self._drafts.publish(tx, self._repository, chain(opening, steps))
+        else:
+            self._show(tx, chain(opening, steps))
+
+    def _show(self, tx: ManagedTransaction, steps: Iterable[Difference]) -> None:
+        publication = Publication(lambda query, values: tx.run(query, values).value(), self._repository)
+        for step in steps:
+            publication.apply(step)
 
     def _delete_snapshots(self, tx: ManagedTransaction, keys: list[str]) -> None:
         published = self._lock(tx).published

@@ -1,7 +1,7 @@
 """Byte strings stored under their hash. All of a repository's history is made of them."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import zstandard
@@ -22,7 +22,7 @@ def hash_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:16]
 
 
-def chunks(items: list[T], size: int) -> Iterator[list[T]]:
+def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 

@@ -1,7 +1,7 @@
 """The graph that plain Cypher sees: one commit of each repository."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -72,7 +72,7 @@ class Publication:
         self._update_nodes(change.changed_nodes)
         self._create_relationships(change.added_relationships)
 
-    def _create_nodes(self, nodes: list[Node]) -> None:
+    def _create_nodes(self, nodes: Sequence[Node]) -> None:
         for kind, batch in _batches(nodes, attrgetter("kind")):
             [created] = self._run(
                 f"CREATE (n {_NODE_PROPERTIES}) {self._label(kind)} RETURN collect([n.id, elementId(n)])",
@@ -83,7 +83,7 @@ class Publication:
             self._elements.update((node.id, elements[indexable(node.id)]) for node in batch)
 
     def _locate(self, ids: set[str]) -> None:
-        wanted = {indexable(node_id): node_id for node_id in ids - self._elements.keys()}
+        wanted = {indexable(node_id): node_id for node_id in ids.difference(self._elements)}
         # One seek for each label: the planner scans when it is given a choice of labels.
         seek = "WITH row MATCH (n:{} {{repository: $repository, id: row}}) RETURN n"
         seeks = " UNION ALL ".join(map(seek.format, NODE_LABELS))
@@ -91,7 +91,7 @@ class Publication:
             [found] = self._run(f"CALL {{ {seeks} }} RETURN collect([row, elementId(n)])", batch)
             self._elements.update((wanted[node_id], element) for node_id, element in found)
 
-    def _update_nodes(self, nodes: list[Node]) -> None:
+    def _update_nodes(self, nodes: Sequence[Node]) -> None:
         for kind, batch in _batches(nodes, attrgetter("kind")):
             others = ":".join(label for label in NODE_LABELS if label != LABEL_OF[kind])
             self._run(
@@ -101,12 +101,12 @@ class Publication:
                 kind=kind.value,
             )
 
-    def _delete_nodes(self, ids: list[str]) -> None:
+    def _delete_nodes(self, ids: Sequence[str]) -> None:
         for batch in chunks(ids, _ROWS_PER_STATEMENT):
             elements = [self._elements.pop(node_id, None) for node_id in batch]
             self._run("MATCH (n) WHERE elementId(n) = row DETACH DELETE n", elements)
 
-    def _create_relationships(self, relationships: list[Relationship]) -> None:
+    def _create_relationships(self, relationships: Sequence[Relationship]) -> None:
         shared = attrgetter("kind", "confidence", "method")
         for (kind, confidence, method), batch in _batches(relationships, shared):
             self._run(
@@ -118,7 +118,7 @@ class Publication:
                 method=method,
             )
 
-    def _delete_relationships(self, relationships: list[Relationship]) -> None:
+    def _delete_relationships(self, relationships: Sequence[Relationship]) -> None:
         for kind, batch in _batches(relationships, attrgetter("kind")):
             self._run(
                 f"{_MATCH_ENDS} MATCH (a)-[r:{kind.name}]->(b) "
@@ -145,7 +145,7 @@ def _node_row(node: Node) -> list[object]:
     return [shown_id, indexable(node.name), *place, node.language, marks, details, full_id]
 
 
-def _batches(items: Iterable[T], key: Callable[[T], K]) -> Iterator[tuple[K, list[T]]]:
+def _batches(items: Iterable[T], key: Callable[[T], K]) -> Iterator[tuple[K, Sequence[T]]]:
     """What the items of a batch have in common is sent once, not in each row."""
     groups: defaultdict[K, list[T]] = defaultdict(list)
     for item in items:

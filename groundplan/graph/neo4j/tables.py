@@ -1,20 +1,21 @@
-"""The look-up tables of a snapshot, and the rows that one slice adds to them.
+"""The look-up tables of a snapshot, and the rows that slices add to them.
 
 Names, widths, the placing of keys and the order of fields are all part of the stored format.
 """
 
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
-from msgspec.msgpack import Decoder
+from msgspec.msgpack import Decoder, Encoder
 
+from groundplan.graph.compression import decompress
 from groundplan.graph.neo4j.parts import hash_of
-from groundplan.graph.packing import PackedSlice, links_of, unpack
-from groundplan.model.graph import Diagnostic, Link, Node
-from groundplan.model.ids import possible_paths
+from groundplan.graph.packing import PackedSlice, unpack_nodes, unpack_notes
+from groundplan.model.graph import Diagnostic, EdgeKind, Link, Node
 
 Row = TypeVar("Row")
 
@@ -65,19 +66,44 @@ TABLES: dict[str, Table[Any]] = {
 }
 
 
-def rows_of(packed: PackedSlice) -> Iterator[tuple[str, str, object]]:
-    """Table, key and row. Every row names its slice, so no two slices add the same one."""
-    slice_, path = unpack(packed), packed.path
-    hashes = map(hash_of, (packed.nodes, packed.edges, packed.notes))
-    yield FILES.name, path, FileRow(path, packed.blob, packed.content, *hashes)
-    for link in links_of(path, slice_.edges):
-        yield INCOMING.name, link.target, link
-        yield OUTGOING.name, link.source, link
-    for node in slice_.nodes:
-        yield NAMES.name, node.name, (node.id, path)
-        if path not in possible_paths(node.id):
-            yield GUESTS.name, node.id, (path, node)
-    for name in {gap.name for gap in slice_.gaps}:
-        yield GAPS.name, name, path
-    for diagnostic in slice_.diagnostics:
-        yield DIAGNOSTICS.name, path, diagnostic
+class _Ends(Struct, array_like=True, gc=False):
+    """The first fields of a stored edge. Its evidence, which is most of it, is skipped."""
+
+    kind: EdgeKind
+    source: str
+    target: str
+    confidence: float
+
+
+_ENDS = Decoder(list[_Ends])
+EncodedRows = defaultdict[str, list[bytes]]  # By key.
+
+
+def rows_of(slices: Iterable[PackedSlice]) -> dict[str, EncodedRows]:
+    """By the name of their table. Every row names its slice, so no two slices add the same one."""
+    rows = {name: EncodedRows(list) for name in TABLES}
+    incoming, outgoing, names = rows[INCOMING.name], rows[OUTGOING.name], rows[NAMES.name]
+    encode = Encoder().encode
+    for packed in slices:
+        path = packed.path
+        hashes = map(hash_of, (packed.nodes, packed.edges, packed.notes))
+        rows[FILES.name][path].append(encode(FileRow(path, packed.blob, packed.content, *hashes)))
+        for edge in _ENDS.decode(decompress(packed.edges)):
+            link = encode(Link(edge.kind, edge.source, edge.target, edge.confidence, path))
+            incoming[edge.target].append(link)
+            outgoing[edge.source].append(link)
+        for node in unpack_nodes(packed.nodes):
+            names[node.name].append(encode((node.id, path)))
+            if not leads_to(node.id, path):
+                rows[GUESTS.name][node.id].append(encode((path, node)))
+        gaps, diagnostics = unpack_notes(packed.notes)
+        for name in {gap.name for gap in gaps}:
+            rows[GAPS.name][name].append(encode(path))
+        for diagnostic in diagnostics:
+            rows[DIAGNOSTICS.name][path].append(encode(diagnostic))
+    return rows
+
+
+def leads_to(node_id: str, path: str) -> bool:
+    """Whether the path is one of the id's `possible_paths`."""
+    return node_id.startswith(f"{path}#") or node_id == path

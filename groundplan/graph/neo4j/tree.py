@@ -5,7 +5,7 @@ and a question costs the same however long the history is.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Raw, msgpack
@@ -18,7 +18,6 @@ from groundplan.graph.packing import PackedSlice
 Directory = dict[int, bytes]
 Page = dict[str, Raw]  # A key's rows are decoded only when they are asked for.
 Place = tuple[int, int]
-_Rows = defaultdict[str, defaultdict[str, list[bytes]]]  # Encoded, by table and key.
 
 EMPTY_ROOT = msgpack.encode({})
 _MARKS_PER_FETCH = 1000
@@ -72,12 +71,12 @@ class Tree:
 
 
 class TreeEdit:
-    """The root and the new parts of the tree that results from exchanging some slices for others."""
+    """The root, and the new pages and directories, after some slices are exchanged for others."""
 
-    def __init__(self, base: Tree, old: Iterable[PackedSlice], new: Collection[PackedSlice]) -> None:
+    def __init__(self, base: Tree, old: Iterable[PackedSlice], new: Iterable[PackedSlice]) -> None:
         self._base = base
-        self.parts = {hash_of(data): data for s in new for data in (s.nodes, s.edges, s.notes)}
-        before, after = _encoded_rows(old), _encoded_rows(new)
+        self.parts: dict[bytes, bytes] = {}
+        before, after = rows_of(old), rows_of(new)
         top = {name: self._edit_table(table, before[name], after[name]) for name, table in TABLES.items()}
         self.root = msgpack.encode(top)
 
@@ -135,15 +134,6 @@ def _exchange_rows(page: Page, key: str, old: list[bytes], new: list[bytes]) -> 
     rows.update(new)
     if rows:
         page[key] = Raw(msgpack.encode(list(map(Raw, sorted(rows)))))
-
-
-def _encoded_rows(slices: Iterable[PackedSlice]) -> _Rows:
-    rows: _Rows = defaultdict(lambda: defaultdict(list))
-    encode = msgpack.Encoder().encode
-    for packed in slices:
-        for table, key, row in rows_of(packed):
-            rows[table][key].append(encode(row))
-    return rows
 
 
 def _decode_directory(data: bytes) -> Directory:
