@@ -48,7 +48,7 @@ def add_explorer(app: FastAPI) -> None:
 @cache
 def _preloads() -> str:
     """Left alone, a browser would learn of the first page's modules one round trip at a time."""
-    modules = modules_from("shell/main.js", "pages/change.js")
+    modules = modules_from("shell/main.js")
     return "".join(f'<link rel="modulepreload" href="assets/{module}" />' for module in modules)
 
 
@@ -56,6 +56,8 @@ def _page(name: str, policy: str, request: Request) -> Response:
     require_libraries()
     access = "open" if Role.READ in caller_of(request).roles else "token"
     return HTMLResponse(
-        Template(text_of(name)).substitute(access=access, preloads=_preloads()),
+        Template(text_of(name)).substitute(
+            access=access, preloads=_preloads(), queries=text_of("change/queries.graphql")
+        ),
         headers={**_REVALIDATE, "Content-Security-Policy": policy, "Referrer-Policy": "no-referrer"},
     )

@@ -5,7 +5,6 @@ import { WORK_TREE, confidenceSlider, leastConfidence, revisionPicker } from "..
 import { icon } from "../parts/icons.js";
 import { controlledPage } from "../parts/page.js";
 import { address, go, remember } from "../shell/address.js";
-import { asset } from "../shell/api.js";
 
 const STATE = `{ snapshot { uncommitted } branches(first: 300) { nodes { name commit isDefault isCurrent } } }`;
 const NO_BASE = ["Previous", "The commit before the head, or under the uncommitted edits"];
@@ -25,10 +24,8 @@ export async function render({ params, ask, reload }) {
   const nodes = params.getAll("node");
   const given = { base: params.get("base") || null, at: params.get("at") || null };
   const isUnsaid = !given.base && !given.at && !nodes.length;
-  const [queries, likely] = await Promise.all([
-    asset("change/queries.graphql"),
-    isUnsaid && likelyChange(ask, params.has("base")),
-  ]);
+  const queries = document.getElementById("change-queries").textContent;
+  const likely = isUnsaid && (await likelyChange(ask, params.has("base")));
   const { base, at } = { ...given, ...likely };
   // HEAD stays out of the address, or the other pages would keep to it once there are edits.
   if (likely?.base) remember(likely);

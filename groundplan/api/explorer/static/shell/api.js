@@ -16,13 +16,6 @@ export function post(request, { repository, signal, headers, secret = token() } 
   });
 }
 
-/** The text of one of the explorer's own files. */
-export async function asset(path) {
-  const response = await fetch(`assets/${path}`).catch(() => null);
-  if (!response?.ok) throw new ApiError("The server cannot be reached.", { code: "UNREACHABLE" });
-  return response.text();
-}
-
 /** The data of a query or a mutation. */
 export async function ask(query, variables = {}, options = {}) {
   let response, body;
