@@ -6,7 +6,7 @@ from groundplan.model.errors import InputError
 
 FILE_NAME = "graph.db"
 
-_NEO4J_SCHEMES = {f"{name}{security}" for name in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
+NEO4J_SCHEMES = [name + security for name in ("bolt", "neo4j") for security in ("", "+s", "+ssc")]
 
 
 def locate(store: str, directory: Path) -> Path | str:
@@ -16,7 +16,7 @@ def locate(store: str, directory: Path) -> Path | str:
         path = (directory / Path(store).expanduser()).resolve()
         return path / FILE_NAME if path.is_dir() or store.endswith("/") else path
     # The rest of the URL is not repeated, as it may hold a password.
-    if scheme.lower() not in _NEO4J_SCHEMES:
+    if scheme.lower() not in NEO4J_SCHEMES:
         raise InputError(f"no store speaks {scheme}://; pass --store a path, or a bolt:// or neo4j:// URL.")
     return store
 

@@ -98,6 +98,8 @@ def test_each_runner_gets_its_own_tests_from_its_own_folder(repo, ask):
         ("--runTestsByPath", "[id].test.ts"),
         "src/test/java/a/TaxTest.java",
     )
-    assert ask(Tests(both, runner=Runner.VITEST)).arguments == ("web/[id].test.ts",)
+    assert ask(Tests(both, runner=Runner.JEST, folder="./web/")).arguments == jest.arguments
+    for root in ("", "."):
+        assert ask(Tests(both, runner=Runner.VITEST, folder=root)).arguments == ("web/[id].test.ts",)
     assert ask(Tests(both, runner=Runner.MAVEN)).arguments[0] == "-Dtest=TaxTest,TaxTest$*"
     assert ask(Tests(both, runner=Runner.GO)).arguments == ()

@@ -149,7 +149,7 @@ def test_graphql_gives_the_same(repo, rewired):
             breaking { nodes { contract kind consumers { totalCount } } } }
           impact(nodes: ["look_up"]) {
             components(first: 1) { nodes { id owners } } unowned { ... on Unowned { files { nodes } } } }
-          component(name: "web") { dependencies { nodes { target beneath { totalCount } } } }
+          component(name: "web") { dependencies(on: "stock") { nodes { target beneath { totalCount } } } }
           node(id: "look_up") { component { name } ownership { ... on Owned { owners { id } } } } } }""",
     )
     assert answer["data"]["snapshot"] == {
@@ -169,6 +169,12 @@ def test_graphql_gives_the_same(repo, rewired):
         },
         "node": {"component": {"name": "stock"}, "ownership": {"owners": [{"id": "@shop/stock"}]}},
     }
+
+
+def test_a_dependency_on_a_misspelt_component_is_an_error_and_not_none(repo):
+    repo.commit(SHOP)
+    text = '{ snapshot { component(name: "web") { dependencies(on: "stok") { totalCount } } } }'
+    assert "no component is named 'stok'" in repo.run("query", text).stdout
 
 
 def test_a_producer_reaches_a_described_consumer_but_no_other_producer(repo, ask):

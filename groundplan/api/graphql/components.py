@@ -5,7 +5,7 @@ from typing import Annotated
 
 import strawberry
 
-from groundplan.api.graphql.edges import Edge, edge_of
+from groundplan.api.graphql.edges import Edge, page_of_edges
 from groundplan.api.graphql.fields import After, First, described, resolver
 from groundplan.api.graphql.knowledge import Completeness, completeness
 from groundplan.api.graphql.nodes import Node, NodeCore, load_node
@@ -14,6 +14,7 @@ from groundplan.api.graphql.snapshots import SnapshotCore
 from groundplan.api.graphql.view import View
 from groundplan.graph.observations.joined import static_graph
 from groundplan.model.graph import EdgeKind, Link, NodeKind
+from groundplan.model.ids import COMPONENT_PREFIX
 from groundplan.queries import components
 from groundplan.queries.question import DEFAULT_LIMIT
 from groundplan.queries.show import by_edge
@@ -33,10 +34,8 @@ class Dependency:
 
     @resolver("The code, uses of contracts and declarations that it stands for.")
     async def beneath(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        page = Page(
-            self.view, await to_thread(components.beneath, self.view.graph, self.stated), first, after
-        )
-        return page.of(edge_of(self.view, edge) for edge in page.items)
+        edges = await to_thread(components.beneath, self.view.graph, self.stated)
+        return page_of_edges(self.view, edges, first, after)
 
 
 @strawberry.type(description="A service or a package of the repository, or an image that it deploys.")
@@ -58,11 +57,13 @@ class Component:
     async def dependencies(
         self,
         on: Annotated[
-            str | None, strawberry.argument(description="Only on the component of this id.")
+            str | None, strawberry.argument(description="Only on the component of this id, name or alias.")
         ] = None,
         first: First = DEFAULT_LIMIT,
         after: After = None,
     ) -> Connection[Dependency]:
+        if on is not None and not on.startswith(COMPONENT_PREFIX):
+            on = (await _named(self.view, on)).id
         links = await self.view.outgoing.load((self.id, _DEPENDS_ON))
         return _dependencies(self.view, [link for link in links if on in (None, link.target)], first, after)
 
@@ -90,6 +91,10 @@ def _dependencies(view: View, links: list[Link], first: int, after: str | None) 
         )
         for stated in page.items
     )
+
+
+async def _named(view: View, name: str) -> components.Component:
+    return components.component_named(await to_thread(components.components, view.graph), name)
 
 
 def _component(view: View, found: components.Component) -> Component:
@@ -134,8 +139,7 @@ class SnapshotComponents(SnapshotCore):
     async def component(
         self, name: Annotated[str, strawberry.argument(description="Its id, its name or an alias.")]
     ) -> Component | None:
-        everything = await to_thread(components.components, self.view.graph)
-        return _component(self.view, components.component_named(everything, name))
+        return _component(self.view, await _named(self.view, name))
 
     @resolver("The groundplan.toml that `groundplan init` would write.")
     async def starter_configuration(self) -> str:

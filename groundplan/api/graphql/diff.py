@@ -5,7 +5,7 @@ from typing import Annotated
 
 import strawberry
 
-from groundplan.api.graphql.edges import Edge, edge_of
+from groundplan.api.graphql.edges import Edge, page_of_edges
 from groundplan.api.graphql.enums import BreakKind, ChangeKind, NodeKind
 from groundplan.api.graphql.fields import After, First, described, resolver
 from groundplan.api.graphql.knowledge import Completeness, completeness
@@ -14,7 +14,6 @@ from groundplan.api.graphql.paging import Connection, Page
 from groundplan.api.graphql.snapshots import SnapshotCore
 from groundplan.api.graphql.view import View
 from groundplan.graph.store import Graph
-from groundplan.model import graph
 from groundplan.queries import changes
 from groundplan.queries.diff import between_components, breaking
 from groundplan.queries.question import DEFAULT_LIMIT
@@ -83,19 +82,19 @@ class Diff:
 
     @resolver("The edges that only the snapshot has, CONTAINS aside.")
     def added_edges(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        return _page_of_edges(self.view, self.found.added_edges, first, after)
+        return page_of_edges(self.view, self.found.added_edges, first, after)
 
     @resolver("The edges that only the base has, CONTAINS aside.")
     def removed_edges(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        return _page_of_edges(self.view, self.found.removed_edges, first, after)
+        return page_of_edges(self.view, self.found.removed_edges, first, after)
 
     @resolver("The added edges that are between components.")
     def added_dependencies(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        return _page_of_edges(self.view, between_components(self.found.added_edges), first, after)
+        return page_of_edges(self.view, between_components(self.found.added_edges), first, after)
 
     @resolver("The removed edges that were between components.")
     def removed_dependencies(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        return _page_of_edges(self.view, between_components(self.found.removed_edges), first, after)
+        return page_of_edges(self.view, between_components(self.found.removed_edges), first, after)
 
     @resolver("The changes that break a contract, in order of contract.")
     async def breaking(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[BreakingChange]:
@@ -113,11 +112,6 @@ class Diff:
             )
             for change in page.items
         )
-
-
-def _page_of_edges(view: View, edges: list[graph.Edge], first: int, after: str | None) -> Connection[Edge]:
-    page = Page(view, edges, first, after)
-    return page.of(edge_of(view, edge) for edge in page.items)
 
 
 @strawberry.type

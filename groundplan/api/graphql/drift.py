@@ -5,10 +5,10 @@ from asyncio import to_thread
 import strawberry
 from msgspec.structs import asdict
 
-from groundplan.api.graphql.edges import Edge, edge_of
+from groundplan.api.graphql.edges import Edge, page_of_edges
 from groundplan.api.graphql.fields import After, First, described, resolver
 from groundplan.api.graphql.knowledge import Completeness, completeness
-from groundplan.api.graphql.paging import Connection, Page
+from groundplan.api.graphql.paging import Connection
 from groundplan.api.graphql.snapshots import SnapshotCore
 from groundplan.api.graphql.view import View
 from groundplan.queries.question import DEFAULT_LIMIT
@@ -30,13 +30,11 @@ class Drift:
 
     @resolver("What ran, but is neither in the code nor declared.")
     def unexpected(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        page = Page(self.view, self.found.unexpected, first, after)
-        return page.of(edge_of(self.view, edge) for edge in page.items)
+        return page_of_edges(self.view, self.found.unexpected, first, after)
 
     @resolver("What is in the code or declared, but was never seen, though its component sent spans.")
     def unseen(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Edge]:
-        page = Page(self.view, self.found.unseen, first, after)
-        return page.of(edge_of(self.view, edge) for edge in page.items)
+        return page_of_edges(self.view, self.found.unseen, first, after)
 
     @resolver("Whether everything could be compared.")
     def completeness(self) -> Completeness:

@@ -87,6 +87,11 @@ def edge_of(view: View, edge: graph.Edge | EdgeRecord) -> Edge:
     )
 
 
+def page_of_edges(view: View, edges: Iterable[graph.Edge], first: int, after: str | None) -> Connection[Edge]:
+    page = Page(view, edges, first, after)
+    return page.of(edge_of(view, edge) for edge in page.items)
+
+
 @strawberry.type
 class NodeEdges(NodeCore):
     @resolver("What the node directly contains, in source order.")
@@ -101,14 +106,14 @@ class NodeEdges(NodeCore):
         self, kinds: EdgeKinds = None, first: First = DEFAULT_LIMIT, after: After = None
     ) -> Connection[Edge]:
         links = await self.view.incoming.load((self.stored.id, _stored(kinds) or frozenset(EDGE_KINDS)))
-        return await _page_of_edges(self.view, links, first, after)
+        return await _page_of_links(self.view, links, first, after)
 
     @resolver("Edges from the node, the most certain first. By default all but CONTAINS.")
     async def outgoing(
         self, kinds: EdgeKinds = None, first: First = DEFAULT_LIMIT, after: After = None
     ) -> Connection[Edge]:
         links = await self.view.outgoing.load((self.stored.id, _stored(kinds) or frozenset(EDGE_KINDS)))
-        return await _page_of_edges(self.view, links, first, after)
+        return await _page_of_links(self.view, links, first, after)
 
     @resolver("Whether `incoming` and `outgoing` are all the edges that the node has.")
     async def completeness(self) -> Completeness:
@@ -124,8 +129,7 @@ class SnapshotEdges(SnapshotCore):
     ) -> Connection[Edge]:
         wanted = _stored(kinds)
         found = (edge for edge in all_edges(self.view.graph) if not wanted or edge.kind in wanted)
-        page = await to_thread(Page[graph.Edge], self.view, found, first, after)
-        return page.of(edge_of(self.view, edge) for edge in page.items)
+        return await to_thread(page_of_edges, self.view, found, first, after)
 
     @resolver("The edges between two nodes, in either direction, the most certain first. CONTAINS aside.")
     async def edges_between(
@@ -138,10 +142,10 @@ class SnapshotEdges(SnapshotCore):
         view, ends = self.view.linked, {one, other}
         found = await view.outgoing.load_many([(end, frozenset(EDGE_KINDS)) for end in sorted(ends)])
         links = [link for links in found for link in links if {link.source, link.target} == ends]
-        return await _page_of_edges(view, links, first, after)
+        return await _page_of_links(view, links, first, after)
 
 
-async def _page_of_edges(
+async def _page_of_links(
     view: View, links: list[graph.Link], first: int, after: str | None
 ) -> Connection[Edge]:
     page = Page(view, by_edge(links), first, after)

@@ -7,7 +7,7 @@ import strawberry
 
 from groundplan.api.graphql.edges import Evidence, evidence_of
 from groundplan.api.graphql.fields import After, First, described, resolver
-from groundplan.api.graphql.knowledge import Completeness, Unknown, completeness
+from groundplan.api.graphql.knowledge import Completeness, Unknown, completeness, unknown_of
 from groundplan.api.graphql.nodes import NodeCore
 from groundplan.api.graphql.paging import Connection, Page
 from groundplan.api.graphql.view import View
@@ -59,8 +59,7 @@ class NodeOwners(NodeCore):
             return None
         found = await to_thread(ownership, self.view.graph, self.stored)
         if found.status is OwnerStatus.UNKNOWN:
-            unknown = found.unknowns[0]
-            return Unknown(reason=unknown.reason, path=unknown.path, line=unknown.line)
+            return unknown_of(found.unknowns[0])
         unowned = Unowned(view=self.view, paths=found.unowned)
         owners = [
             Owner(id=o.id, confidence=o.confidence, file_count=o.files, evidence=evidence_of(o.evidence))

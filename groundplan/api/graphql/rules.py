@@ -2,15 +2,13 @@
 
 from asyncio import to_thread
 from enum import Enum
-from typing import Annotated, Any
+from typing import Annotated
 
 import strawberry
-from msgspec import Struct
-from msgspec.structs import asdict
 from strawberry import enum_value
 
 from groundplan.api.graphql.enums import EdgeKind
-from groundplan.api.graphql.fields import After, First, described, resolver
+from groundplan.api.graphql.fields import After, First, described, mirrored, resolver
 from groundplan.api.graphql.knowledge import Completeness, completeness
 from groundplan.api.graphql.paging import Connection, Page
 from groundplan.api.graphql.snapshots import SnapshotCore
@@ -79,12 +77,8 @@ class Check:
 
 
 def _finding(found: verdict.RuleFinding) -> RuleFinding:
-    chain = [RuleHop(**_fields(hop, kind=EdgeKind(hop.kind))) for hop in found.chain]
-    return RuleFinding(**_fields(found, result=Result(found.result), chain=chain))
-
-
-def _fields(record: Struct, **translated: object) -> dict[str, Any]:
-    return asdict(record) | translated
+    chain = [mirrored(RuleHop, hop, kind=EdgeKind(hop.kind)) for hop in found.chain]
+    return mirrored(RuleFinding, found, result=Result(found.result), chain=chain)
 
 
 @strawberry.type
@@ -108,6 +102,6 @@ class SnapshotCheck(SnapshotCore):
             found=found,
             result=Result(found.result),
             base=found.base,
-            rules=[RuleResult(**_fields(rule, result=Result(rule.result))) for rule in found.rules],
+            rules=[mirrored(RuleResult, rule, result=Result(rule.result)) for rule in found.rules],
             completeness=completeness(view, found.unknowns),
         )

@@ -10,11 +10,11 @@ from urllib.parse import unquote, urlsplit
 from neo4j import GraphDatabase, ManagedTransaction, Record, RoutingControl
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
+from groundplan.graph.locations import NEO4J_SCHEMES
 from groundplan.model.errors import InputError, StoreUnavailableError
 
 T = TypeVar("T")
 
-_SCHEMES = [scheme + security for scheme in ("bolt", "neo4j") for security in ("", "+s", "+ssc")]
 _CONNECT_SECONDS = 3
 _RETRY_SECONDS = 0.5  # The driver waits a second before its first retry, so this allows two.
 _IDLE_SECONDS_UNCHECKED = 1
@@ -89,8 +89,9 @@ class Connection:
 def _split_credentials(url: str) -> tuple[str, str, str]:
     """The address, which is safe to print, the user and the password."""
     scheme, _, rest = url.partition("://")
-    if scheme not in _SCHEMES:
-        raise InputError(f"a Neo4j address starts with one of {', '.join(s + '://' for s in _SCHEMES)}.")
+    if scheme not in NEO4J_SCHEMES:
+        starts = ", ".join(f"{each}://" for each in NEO4J_SCHEMES)
+        raise InputError(f"a Neo4j address starts with one of {starts}.")
     # A URL parser would take an unescaped `/` or `#` in a password for the end of the host, and print it.
     credentials, _, location = rest.rpartition("@")
     user, _, password = map(unquote, credentials.partition(":"))

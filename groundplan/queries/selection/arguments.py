@@ -32,7 +32,8 @@ class Arguments(NamedTuple):
 def runner_arguments(graph: Graph, tests: Sequence[Node], runner: Runner, folder: str = "") -> Arguments:
     """For a runner that is started in `folder`, and so gets only the tests below it."""
     suffixes, spell = _RUNNERS[runner]
-    prefix = f"{folder.strip('/')}/" if folder.strip("/") else ""
+    prefix = posixpath.normpath(f"/{folder.strip('/')}").removeprefix("/")
+    prefix += "/" if prefix else ""
     own: list[Node] = []
     others: list[Node] = []
     for test in tests:
