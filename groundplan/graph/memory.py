@@ -23,7 +23,7 @@ class Memory:
         """One kind of finding, by node id. Put in only finished values."""
         return self._tables.setdefault(subject, {})
 
-    def answer(self, question: Hashable, work_out: Callable[[], T], holds: Callable[[T], bool]) -> T:
+    def answer(self, question: Hashable, work_out: Callable[[], T], holds: Callable[[T], bool] = bool) -> T:
         """The latest few are kept, so that a next page costs no second walk."""
         kept: T | None = self._answers.get(question)
         found = kept if kept is not None and holds(kept) else work_out()

@@ -78,10 +78,10 @@ class Impact(Question[ImpactAnswer], frozen=True, tag="impact"):
         found = blast_radius(
             workspace, head, named, self.base, limits, is_commit=self.at is not None, linked=True
         )
-        changed = _ids(found.changes)
+        changed = found.changed
         reach = found.radius
         affected = reach.without_tests() if self.tests_apart else reach.steps
-        untested = found.untested()
+        untested = found.untested
         return ImpactAnswer(
             commit=head.info.commit,
             uncommitted=head.info.is_work_tree,
@@ -115,16 +115,18 @@ class BlastRadius:
     def __init__(self, base: str | None, changes: list[Change], radius: Radius) -> None:
         self.base = base
         self.changes = changes
+        self.changed = _ids(changes)
         self.radius = radius
 
     @cached_property
     def groups(self) -> Groups:
         reach = self.radius
-        return groups(reach.sides, [*map(Step, _ids(self.changes)), *reach.steps], reach.nodes)
+        return groups(reach.sides, [*map(Step, self.changed), *reach.steps], reach.nodes)
 
     def outline(self, opened: Collection[str] | None = None) -> Outline:
-        return outline(self.radius, _ids(self.changes), opened)
+        return outline(self.radius, self.changed, opened)
 
+    @cached_property
     def untested(self) -> list[Untested]:
         """The changed and affected functions and methods that no test is known to reach."""
         changed = [change.id for change in self.changes if change.change is not ChangeKind.REMOVED]

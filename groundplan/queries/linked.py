@@ -16,8 +16,9 @@ from groundplan.graph.packing import PackedSlice, pack, unpack
 from groundplan.graph.store import FileVersion, Graph
 from groundplan.graph.workspace import Workspace
 from groundplan.model.graph import Diagnostic, Edge, EdgeKind, Gap, Link, Node, NodeKind, Slice
-from groundplan.model.ids import REPOSITORY_MARK, SHARED_CONTRACTS, is_abroad
+from groundplan.model.ids import REPOSITORY_MARK, SHARED_CONTRACTS
 from groundplan.model.snapshot import SnapshotInfo
+from groundplan.queries.nodes import abroad_among
 from groundplan.queries.shared_routes import SharedRoutes
 
 
@@ -81,7 +82,7 @@ class Linked:
         return iter(merge(*(g.slices(part) for g, part in self._holders(paths)), key=attrgetter("path")))
 
     def _holders(self, ids: Collection[str]) -> list[tuple[Graph, Collection[str]]]:
-        abroad = list(filter(is_abroad, ids))
+        abroad = abroad_among(ids)
         return [(self.home, ids), *((guest, abroad) for guest in (self.others if abroad else ()))]
 
     def _is_own(self, commit: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from groundplan.graph.packing import unpack_edges, unpack_nodes
 from groundplan.graph.store import Graph
 from groundplan.model.graph import Edge, EdgeKey, EdgeKind, Link, Node, NodeKind
-from groundplan.model.ids import CONTRACTS, has_prefix
+from groundplan.model.ids import CONTRACTS, has_prefix, is_abroad
 from groundplan.queries.records import merged
 
 _FOLDER_MODULES = frozenset({"__init__", "index"})
@@ -13,6 +13,11 @@ _FOLDER_MODULES = frozenset({"__init__", "index"})
 
 def edge_key(edge: Edge | Link) -> EdgeKey:
     return edge.source, edge.kind, edge.target
+
+
+def abroad_among(ids: Iterable[str]) -> list[str]:
+    """Each such id has a colon, which is much quicker to look for."""
+    return [node_id for node_id in ids if ":" in node_id and is_abroad(node_id)]
 
 
 def qualified_name(node: Node) -> str:

@@ -8,7 +8,6 @@ best path of at most N edges, which the first path found, or the best of any len
 from collections.abc import Callable, Container, Iterable, Sequence
 from enum import IntEnum
 from math import nextafter
-from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -72,11 +71,6 @@ def bounds(depth: int | None, min_confidence: float) -> Bounds:
     if not 0 <= min_confidence <= 1:
         raise InputError(f"the minimum confidence is {min_confidence}; give a number from 0 to 1")
     return Bounds(depth or None, min_confidence)
-
-
-def in_order(links: list[Link]) -> list[Link]:
-    """Stores return links in any order. Between two nodes, this one decides which of equals is shown."""
-    return sorted(links, key=attrgetter("kind", "origin"))
 
 
 def is_better(confidence: float, depth: int, than: Step | None) -> bool:

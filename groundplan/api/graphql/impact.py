@@ -96,7 +96,7 @@ class Impact:
 
     @resolver("The changed and affected functions and methods that no test is known to reach.")
     async def untested(self, first: First = DEFAULT_LIMIT, after: After = None) -> Connection[Untested]:
-        page = Page(self.view, await to_thread(self.found.untested), first, after)
+        page = Page(self.view, await to_thread(lambda: self.found.untested), first, after)
         return page.of(
             Untested(id=u.id, unknown=unknown_of(u.unknown) if u.unknown else None) for u in page.items
         )
@@ -126,7 +126,7 @@ class Impact:
     async def unowned(self) -> OwnerlessFiles:
         found = await _groups(self.found)
         if unknown := found.owners_unknown:
-            return Unknown(reason=unknown.reason, path=unknown.path, line=unknown.line)
+            return unknown_of(unknown)
         return Unowned(view=self.view, paths=found.unowned)
 
 

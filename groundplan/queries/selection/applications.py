@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
-from groundplan.graph.store import Graph
 from groundplan.model.graph import EdgeKind, Node
-from groundplan.queries.nodes import nodes_in, parent_id
-from groundplan.queries.runners import closure, related
+from groundplan.queries.kinship import closure, related
+from groundplan.queries.nodes import parent_id
 from groundplan.queries.selection.loaded import LoadedNodes
+from groundplan.queries.sides import Sides
 
 _DJANGO_SCRIPT = "manage.py"
 _FRAMEWORK = re.compile(
@@ -21,8 +21,8 @@ _FRAMEWORK = re.compile(
 
 
 class Applications:
-    def __init__(self, graph: Graph, nodes: LoadedNodes) -> None:
-        self._graph, self._nodes = graph, nodes
+    def __init__(self, head: Sides, nodes: LoadedNodes) -> None:
+        self._head, self._graph, self._nodes = head, head.head, nodes
 
     def test_files(self, code: Collection[Node]) -> dict[str, frozenset[str]]:
         """For each node that is part of an application, the files of test code that start it."""
@@ -41,7 +41,7 @@ class Applications:
 
     def code_in(self, paths: Collection[str]) -> list[str]:
         """With the classes, since a base class or an annotation may start it for tests elsewhere."""
-        return sorted(node.id for node in nodes_in(self._graph, paths) if not parent_id(node))
+        return sorted(node.id for node in self._head.nodes_in(paths) if not parent_id(node))
 
     @cached_property
     def _django_folders(self) -> tuple[str, ...]:
@@ -62,7 +62,7 @@ class Applications:
         self._nodes.load(paths)
         tests = list(filter(self._nodes.is_test_code, paths))
         components = self._components(tests)
-        needs = related(self._graph, {"", *components.values()}, EdgeKind.DEPENDS_ON, downwards=False)
+        needs = related(self._head, {"", *components.values()}, EdgeKind.DEPENDS_ON, downwards=False)
         found = defaultdict(set)
         for path in tests:
             own = components.get(path, "")

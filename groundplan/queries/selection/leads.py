@@ -8,13 +8,13 @@ from typing import NamedTuple
 from groundplan.extractors.languages.python.library import COMMON_MEMBERS
 from groundplan.model.graph import CALLABLES, OUTSIDE_BASE, EdgeKind, Gap, Link, Node, NodeKind
 from groundplan.model.knowledge import Unknown
+from groundplan.queries.kinship import closure, related
 from groundplan.queries.nodes import nodes_in, parent_id
-from groundplan.queries.runners import closure, related
 from groundplan.queries.selection.applications import Applications
 from groundplan.queries.selection.folders import Folders
 from groundplan.queries.selection.loaded import LoadedNodes
 from groundplan.queries.sides import Sides
-from groundplan.queries.spread import USES
+from groundplan.queries.spread import IMPLEMENTS, USES
 from groundplan.queries.unknowns import used_as
 
 # Outside bases that call no method of their heirs.
@@ -35,13 +35,21 @@ class Lead(NamedTuple):
     is_registered: bool = False  # Loading `user` hands `used` to a framework.
 
 
+class _Use(NamedTuple):
+    """All of a gap, but for its name, that decides what it may mean."""
+
+    has_receiver: bool
+    is_test_code: bool
+    language: str | None
+
+
 class Leads:
     def __init__(self, sides: Sides, nodes: LoadedNodes, subjects: Collection[str]) -> None:
-        self._sides, self._graph = sides, sides.head
+        self._sides, self._head, self._graph = sides, sides.at_head(), sides.head
         self._nodes = nodes
         self._subjects = frozenset(subjects)
         self._folders = Folders(self._graph)
-        self._applications = Applications(self._graph, nodes)
+        self._applications = Applications(self._head, nodes)
         self._started: set[frozenset[str]] = set()
         self._followed: set[tuple[str, str | None, bool, bool]] = set()
 
@@ -56,11 +64,22 @@ class Leads:
                 named[name].append(node)
         gaps = sorted(self._graph.gaps_naming(named), key=_by_place)
         self._nodes.load(gap.source for _, gap in gaps)
+        meanings: dict[tuple[str, _Use], list[Node]] = {}
         for path, gap in gaps:
-            meant = [node for node in named[gap.name] if self._may_mean(gap, node)]
-            yield from (Lead(node.id, gap.source, Unknown(gap.reason, path, gap.line)) for node in meant)
-            if each and meant:
-                named[gap.name] = [node for node in named[gap.name] if node not in meant]
+            # A common name has thousands of gaps and of nodes, but only a few kinds of gap.
+            use = _Use(
+                "receiver" in gap.reason,
+                self._nodes.is_test_code(gap.source),
+                self._nodes.language(gap.source),
+            )
+            if (gap.name, use) not in meanings:
+                meanings[gap.name, use] = [node for node in named[gap.name] if self._may_mean(use, node)]
+            if meant := meanings[gap.name, use]:
+                doubt = Unknown(gap.reason, path, gap.line)
+                yield from (Lead(node.id, gap.source, doubt) for node in meant)
+                if each:
+                    named[gap.name] = [node for node in named[gap.name] if not self._may_mean(use, node)]
+                    meant.clear()
 
     def within(self, symbols: list[Node]) -> Iterator[Lead]:
         """To what holds each symbol, and to what computes the names of its class's members."""
@@ -70,8 +89,9 @@ class Leads:
         users = defaultdict(list)
         for link in uses:
             users[link.target].append(link.source)
-        handlers = {link.source for link in self._sides.outgoing(ids, [EdgeKind.PROVIDES])}
-        overriding = self._overriding_what_is_used(ids)
+        implemented = self._sides.outgoing(ids, IMPLEMENTS)
+        handlers = {link.source for link in implemented if link.kind is EdgeKind.PROVIDES}
+        overriding = self._overriding_what_is_used({link.source for link in implemented})
         families = self._families({parent_id(node) or "" for node in symbols if node.kind is NodeKind.METHOD})
         for node in symbols:
             holder = self._nodes.get(parent_id(node) or node.path or "")
@@ -142,23 +162,23 @@ class Leads:
             if used := reached.get(imported):
                 yield from (Lead(used, node.id, doubt) for node in nodes_in(self._graph, [doubt.path or ""]))
 
-    def _overriding_what_is_used(self, ids: list[str]) -> set[str]:
-        bases = related(self._graph, ids, EdgeKind.OVERRIDES, downwards=False)
+    def _overriding_what_is_used(self, ids: set[str]) -> set[str]:
+        bases = related(self._head, ids, EdgeKind.OVERRIDES, downwards=False)
         used = {
-            link.target for link in self._graph.incoming({b for each in bases.values() for b in each}, USES)
+            link.target for link in self._head.incoming({b for each in bases.values() for b in each}, USES)
         }
         return {node_id for node_id in ids if not used.isdisjoint(closure(bases, node_id))}
 
-    def _may_mean(self, gap: Gap, node: Node) -> bool:
+    def _may_mean(self, use: _Use, node: Node) -> bool:
         nodes = self._nodes
-        if node.kind is NodeKind.FUNCTION and "receiver" in gap.reason:
+        if node.kind is NodeKind.FUNCTION and use.has_receiver:
             # Only a module has it as a member, and `x.index()` outside the tests is a list's.
             is_common = node.name in COMMON_MEMBERS and not parent_id(node)
-            if node.id not in self._subjects or (is_common and not nodes.is_test_code(gap.source)):
+            if node.id not in self._subjects or (is_common and not use.is_test_code):
                 return False
-        if nodes.is_test_code(node.id) and not nodes.is_test_code(gap.source):
+        if nodes.is_test_code(node.id) and not use.is_test_code:
             return False
-        return nodes.language(node.id) in (None, nodes.language(gap.source))
+        return nodes.language(node.id) in (None, use.language)
 
     def _may_be_hook(self, member: Node, users: list[str], family: list[Node]) -> bool:
         if _is_special(member):
@@ -182,7 +202,7 @@ class Leads:
 
     def _families(self, classes: set[str]) -> dict[str, list[Node]]:
         """Each class, with its ancestors."""
-        bases = related(self._graph, classes, EdgeKind.INHERITS, downwards=False)
+        bases = related(self._head, classes, EdgeKind.INHERITS, downwards=False)
         self._nodes.load(bases)
         return {c: [self._nodes[i] for i in (c, *closure(bases, c)) if i in self._nodes] for c in classes}
 

@@ -10,14 +10,12 @@ class LoadedNodes(dict[str, Node]):
     """By id. It holds the file of each node too."""
 
     def __init__(self, sides: Sides, known: Mapping[str, Node]) -> None:
-        super().__init__(known)
+        super().__init__()
         self._sides = sides
-        self.load(known)
+        self._add(known)
 
     def load(self, ids: Iterable[str]) -> None:
-        wanted = set(ids)
-        self._read(wanted)
-        self._read({path for i in wanted if i in self and (path := self[i].path)})
+        self._add(self._sides.nodes({node_id for node_id in ids if node_id not in self}))
 
     def language(self, node_id: str) -> str | None:
         file = self._file(node_id)
@@ -31,6 +29,7 @@ class LoadedNodes(dict[str, Node]):
         node = self.get(node_id)
         return self.get(node.path) if node and node.path else None
 
-    def _read(self, ids: set[str]) -> None:
-        if missing := [node_id for node_id in ids if node_id not in self]:
-            self.update(self._sides.nodes(missing))
+    def _add(self, nodes: Mapping[str, Node]) -> None:
+        self.update(nodes)
+        paths = {node.path for node in nodes.values() if node.path}
+        self.update(self._sides.nodes([path for path in paths if path not in self]))

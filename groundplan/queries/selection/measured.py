@@ -30,14 +30,14 @@ def covering_tests(head: Graph, layer: CoverageLayer, changed: Collection[str]) 
     return [(nodes[test], steps[test]) for test in sorted(nodes, key=lambda test: (-counts[test], test))]
 
 
-def open_to_doubt(head: Graph, paths: Mapping[str, Step]) -> set[str]:
+def open_to_doubt(head: Sides, paths: Mapping[str, Step]) -> set[str]:
     """Of tests and their paths to a change, those that coverage may rule out.
 
     Coverage shows neither another process nor a result that was cached for an earlier test. So a path stands
     if it crosses a contract, is made of plain calls, or uses a decorated function, which may be a cache.
     """
     steps = {test: step.path() for test, step in paths.items()}
-    nodes = LoadedNodes(Sides(head), {})
+    nodes = LoadedNodes(head, {})
     nodes.load(step.node for path in steps.values() for step in path)
 
     decorated = [

@@ -13,7 +13,7 @@ from groundplan.model.knowledge import Known, Unknown
 from groundplan.queries.coverage.figures import coverage_layer, coverage_of
 from groundplan.queries.radius import Radius
 from groundplan.queries.records import is_second_hand
-from groundplan.queries.runners import running_tests
+from groundplan.queries.runners import tests_running
 from groundplan.queries.selection.leads import Leads
 from groundplan.queries.selection.loaded import LoadedNodes
 from groundplan.queries.sides import Sides
@@ -34,8 +34,9 @@ class Untested(Struct, frozen=True, gc=False):
 
 def reached_by_tests(graph: Graph, ids: Collection[str]) -> dict[str, Known[bool] | Unknown]:
     """For each of these nodes that the graph has. Coverage counts if the graph is joined to it."""
-    nodes = LoadedNodes(Sides(graph), graph.nodes(ids))
-    return _verdicts(graph, nodes, [node_id for node_id in ids if node_id in nodes], set())
+    head = Sides(graph)
+    nodes = LoadedNodes(head, head.nodes(ids))
+    return _verdicts(head, nodes, [node_id for node_id in ids if node_id in nodes], set())
 
 
 def untested_within(radius: Radius, ids: Collection[str]) -> list[Untested]:
@@ -48,10 +49,10 @@ def untested_within(radius: Radius, ids: Collection[str]) -> list[Untested]:
             step = step.previous
         if step and step.previous is None:
             tested.add(step.node)
-    graph = radius.sides.head
+    head = radius.sides.at_head()
     rest = [node_id for node_id in ids if node_id not in tested and REPOSITORY_MARK not in node_id]
-    nodes = LoadedNodes(Sides(graph), {i: radius.nodes[i] for i in rest if i in radius.nodes})
-    return _untested(graph, nodes, rest, tested)
+    nodes = LoadedNodes(head, {i: radius.nodes[i] for i in rest if i in radius.nodes})
+    return _untested(head, nodes, rest, tested)
 
 
 def _is_use(step: Step) -> bool:
@@ -60,13 +61,13 @@ def _is_use(step: Step) -> bool:
     return link is not None and (link.kind in USES or (link.kind in IMPLEMENTS and link.target == step.node))
 
 
-def _untested(graph: Graph, nodes: LoadedNodes, ids: Collection[str], tested: set[str]) -> list[Untested]:
+def _untested(head: Sides, nodes: LoadedNodes, ids: Collection[str], tested: set[str]) -> list[Untested]:
     code = [
         node
         for node in filter(None, map(nodes.get, dict.fromkeys(ids)))
         if node.kind in CALLABLES and not (nodes.is_test_code(node.id) or is_second_hand(node))
     ]
-    verdicts = _verdicts(graph, nodes, [node.id for node in code], tested)
+    verdicts = _verdicts(head, nodes, [node.id for node in code], tested)
     found = [
         Untested(node.id, node.path, node.line, verdict if isinstance(verdict, Unknown) else None)
         for node in code
@@ -76,35 +77,35 @@ def _untested(graph: Graph, nodes: LoadedNodes, ids: Collection[str], tested: se
 
 
 def _verdicts(
-    graph: Graph, nodes: LoadedNodes, ids: list[str], known: set[str]
+    head: Sides, nodes: LoadedNodes, ids: list[str], known: set[str]
 ) -> dict[str, Known[bool] | Unknown]:
     if not ids:
         return {}
     nodes.load(ids)
-    uses, walked = _uses_above(graph, nodes, ids, known)
+    uses, walked = _uses_above(head, nodes, ids, known)
     present = [nodes[node_id] for node_id in sorted(walked) if node_id in nodes]
-    runners = running_tests(graph, [Step(node.id) for node in present], nodes, scopes=False)
+    run = tests_running(head, [node.id for node in present], nodes, scopes=False)
     tests = {
         *known,
         *(node.id for node in present if Mark.TEST in node.marks),
-        *(step.previous.node for step, _ in runners if step.previous),
+        *run,
     }
     tested = _passed_down(dict.fromkeys(tests, True), uses)
-    if coverage_layer(graph):
+    if coverage_layer(head.head):
         figures = coverage_of(
-            graph, [nodes[i] for i in ids if i not in tested and nodes[i].kind in CALLABLES]
+            head.head, [nodes[i] for i in ids if i not in tested and nodes[i].kind in CALLABLES]
         )
         tested |= {
             i: True for i, figure in figures.items() if isinstance(figure, Known) and figure.value.covered
         }
     if all(i in tested for i in ids):
         return dict.fromkeys(ids, Known(True))
-    doubts = _passed_down(_doubts(graph, nodes, [n for n in present if n.id not in tested], ids), uses)
+    doubts = _passed_down(_doubts(head, nodes, [n for n in present if n.id not in tested], ids), uses)
     return {i: Known(True) if i in tested else doubts.get(i) or Known(False) for i in ids}
 
 
 def _uses_above(
-    graph: Graph, nodes: LoadedNodes, ids: list[str], known: set[str]
+    head: Sides, nodes: LoadedNodes, ids: list[str], known: set[str]
 ) -> tuple[dict[str, list[str]], set[str]]:
     """What each user of these nodes uses, and all that was met. A node is given up once a test reaches it."""
     uses, users = defaultdict(list), defaultdict(list)
@@ -113,8 +114,10 @@ def _uses_above(
     frontier = set(ids)
     while frontier:
         walked |= frontier
-        pairs = [(link.source, link.target) for link in graph.incoming(frontier, (*USES, EdgeKind.COVERS))]
-        pairs += [(link.target, link.source) for link in graph.outgoing(frontier, IMPLEMENTS)]
+        # Asked apart, as the walk that found the nodes has read their uses.
+        links = head.incoming(frontier, USES) + head.incoming(frontier, [EdgeKind.COVERS])
+        pairs = [(link.source, link.target) for link in links]
+        pairs += [(link.target, link.source) for link in head.outgoing(frontier, IMPLEMENTS)]
         for user, used in sorted(pairs):
             uses[user].append(used)
             users[used].append(user)
@@ -138,8 +141,8 @@ def _passed_down(values: dict[str, T], uses: Mapping[str, list[str]]) -> dict[st
     return values
 
 
-def _doubts(graph: Graph, nodes: LoadedNodes, code: list[Node], asked: Iterable[str]) -> dict[str, Unknown]:
-    leads = Leads(Sides(graph), nodes, set(asked))
+def _doubts(head: Sides, nodes: LoadedNodes, code: list[Node], asked: Iterable[str]) -> dict[str, Unknown]:
+    leads = Leads(head, nodes, set(asked))
     code = [node for node in code if node.path]
     files = [node for node in code if node.kind is NodeKind.FILE]
     doubts: dict[str, Unknown] = {}

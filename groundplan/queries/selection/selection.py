@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,9 +11,8 @@ from groundplan.graph.store import Graph
 from groundplan.graph.workspace import Workspace
 from groundplan.model.graph import Node
 from groundplan.model.knowledge import Unknown
-from groundplan.queries.changes import ChangeKind
 from groundplan.queries.coverage.figures import coverage_layer
-from groundplan.queries.impact import blast_radius
+from groundplan.queries.impact import BlastRadius, blast_radius
 from groundplan.queries.nodes import edge_key
 from groundplan.queries.radius import Radius
 from groundplan.queries.reached import rounded
@@ -80,10 +80,11 @@ def select_tests(
 ) -> Selection:
     """For the same change as `blast_radius` takes."""
     found = blast_radius(workspace, head, named, base, Bounds(), is_commit=is_commit)
-    radius = found.radius
-    changed = [node_id for change in found.changes for node_id in (change.old_id, change.id) if node_id]
-    removed = {change.id for change in found.changes if change.change is ChangeKind.REMOVED}
-    removed |= {change.old_id for change in found.changes if change.old_id}
+    return workspace.memory(head).answer(("tests", found), partial(_selection, head, found))
+
+
+def _selection(head: Graph, found: BlastRadius) -> Selection:
+    radius, changed, removed = found.radius, found.changed, found.radius.sides.removed
     coverage = coverage_layer(head)
 
     choices = [Choice(radius.nodes[s.node], Reason.CHANGED, s) for s in radius.tests if not s.depth]
@@ -99,7 +100,9 @@ def select_tests(
             first.setdefault(choice.test.id, choice)
     inferred = {i: c.step for i, c in first.items() if c.reason in (Reason.REACHES, Reason.WIDENED)}
     unaffected = unaffected_tests(head, coverage, changed) if coverage and inferred else set()
-    spared = open_to_doubt(head, {i: step for i, step in inferred.items() if i in unaffected})
+    spared = open_to_doubt(
+        radius.sides.at_head(), {i: step for i, step in inferred.items() if i in unaffected}
+    )
     choices = [choice for test_id, choice in first.items() if test_id not in spared]
     doubts = [choice.doubts[0] for choice in choices if choice.doubts]
     unknowns = distinct(doubts, radius.unknowns)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from groundplan.model.graph import SYMBOLS, EdgeKind, Mark, Node, NodeKind
 from groundplan.model.knowledge import Unknown
 from groundplan.queries.radius import Radius
-from groundplan.queries.runners import running_tests
+from groundplan.queries.runners import tests_running
 from groundplan.queries.selection.folders import is_test_setup
 from groundplan.queries.selection.leads import Lead, Leads
 from groundplan.queries.selection.loaded import LoadedNodes
 from groundplan.queries.spread import IMPLEMENTS, USES
 from groundplan.queries.walk import Role, Step
 
+_RUNNING = (Role.ORIGIN, Role.REACHED, Role.REGISTRAR)
 _PARTS = re.compile(r"[#.]")
 _TEST_WORDS = re.compile(r"^test|tests?$|[-_]")
 
@@ -65,7 +66,9 @@ class _Widening:
         while frontier:
             leads = self._leads_from(frontier, every_file)
             self._nodes.load(lead.user for lead in leads)
-            frontier = self._with_users([lead.user for lead in leads if self._follow(lead, Role.REACHED)])
+            frontier = self._with_users(
+                [lead.user for lead in leads if self._follow(lead.used, lead.user, lead.doubt, Role.REACHED)]
+            )
 
     def tests(self) -> list[Widened]:
         found = {
@@ -73,12 +76,13 @@ class _Widening:
             for node_id, doubts in self._doubts.items()
             if Mark.TEST in self._nodes[node_id].marks
         }
-        code = [
-            step for step in self._steps.values() if step.role in (Role.ORIGIN, Role.REACHED, Role.REGISTRAR)
-        ]
-        for step, test in running_tests(self._sides.head, code, self._nodes, scopes=True):
-            doubts = self._doubts.get((step.previous or step).node, ())
-            found.setdefault(test.id, Widened(test, step, doubts))
+        code = [i for i, step in self._steps.items() if step.role in _RUNNING]
+        for node_id, tests in tests_running(self._sides, code, self._nodes, scopes=True).items():
+            ran, doubts = self._steps[node_id], self._doubts.get(node_id, ())
+            for test in tests:
+                if test.id not in found and test.id not in self._known:
+                    step = Step(test.id, Role.RUNNER, ran.confidence, ran.depth + 1, None, ran)
+                    found[test.id] = Widened(test, step, doubts)
         return [test for node_id, test in found.items() if node_id not in self._known]
 
     def _leads_from(self, ids: list[str], every_file: bool) -> list[Lead]:
@@ -111,15 +115,13 @@ class _Widening:
             return file.id in self._imported  # It only stores the value, and the variable's users are walked.
         return file.id in self._imported or step.depth <= 1 or is_test_setup(file.id)
 
-    def _follow(self, lead: Lead, role: Role) -> bool:
-        held = self._steps.get(lead.user)
-        if lead.user not in self._nodes or (held and (held.role is not Role.INTERFACE or role is held.role)):
+    def _follow(self, used: str, user: str, doubt: Unknown | None, role: Role) -> bool:
+        held = self._steps.get(user)
+        if (held and (held.role is not Role.INTERFACE or role is held.role)) or user not in self._nodes:
             return False
-        previous = self._steps[lead.used]
-        self._steps[lead.user] = Step(
-            lead.user, role, previous.confidence, previous.depth + 1, None, previous
-        )
-        self._doubts[lead.user] = self._doubts.get(lead.used, ()) + ((lead.doubt,) if lead.doubt else ())
+        previous = self._steps[used]
+        self._steps[user] = Step(user, role, previous.confidence, previous.depth + 1, None, previous)
+        self._doubts[user] = self._doubts.get(used, ()) + ((doubt,) if doubt else ())
         return True
 
     def _with_users(self, ids: list[str]) -> list[str]:
@@ -127,9 +129,7 @@ class _Widening:
         found, frontier = set(ids), ids
         while frontier:
             frontier = [
-                user
-                for used, user, role in self._moves(frontier)
-                if self._follow(Lead(used, user, None), role)
+                user for used, user, role in self._moves(frontier) if self._follow(used, user, None, role)
             ]
             found.update(frontier)
         return sorted(found)
