@@ -65,11 +65,12 @@ class _Build:
         base_key = self._reads.base_key(target.repository, (target.commit.id, *target.commit.parents))
         self._base = base = find_snapshot(db, target.repository, base_key) if base_key else None
         listing = list_slices(db, base.slices) if base else []
-        self._listing = [row for row in listing if not row[2].startswith(DERIVED)]
-        self._base_components = {row[1]: row for row in listing if row[2].startswith(DERIVED)}
+        self._base_files = {row[1]: row for row in listing}
+        derived = [path for _, path, blob, _ in listing if blob.startswith(DERIVED)]
+        self._base_components = {path: self._base_files.pop(path) for path in derived}
         self._base_graph = SqliteGraph(store.database, base) if base else None
         self._base_diagnostics = self._base_graph.diagnostics() if self._base_graph else []
-        self._contents = {path: content for _, path, _, content in self._listing}
+        self._contents = {path: content for _, path, _, content in self._base_files.values()}
         self._writer = SnapshotWriter(db, base)
 
     def run(self) -> IndexResult:
@@ -100,8 +101,8 @@ class _Build:
 
     def _changed_paths(self) -> set[str]:
         """The files whose own facts may differ from the base's."""
-        blobs = self._tree.blobs
-        changed = blobs.keys() - {path for _, path, blob, _ in self._listing if blobs.get(path) == blob}
+        blobs, before = self._tree.blobs, self._base_files
+        changed = {path for path, blob in blobs.items() if path not in before or before[path][2] != blob}
         # A file can become a symbolic link and keep its blob.
         was_special = {d.path for d in self._base_diagnostics if d.code in (SYMLINK, SUBMODULE)}
         # A blob may have arrived since, and a resolver that failed may not have recorded all that it read.
@@ -130,10 +131,9 @@ class _Build:
     def _affected_paths(self, changed: set[str], removed: set[str], surveyed: Interface) -> set[str]:
         """The files that stay, but read something that changed."""
         touched = changed | removed
-        untouched = {number: path for number, path, _, _ in self._listing if path not in touched}
-        if not untouched:
+        numbers = {path: self._base_files[path][0] for path in touched if path in self._base_files}
+        if len(numbers) == len(self._base_files):
             return set()
-        numbers = {path: number for number, path, _, _ in self._listing if path in touched}
         keys = set(layout_changes(self._contents, self._tree.blobs, removed | (changed - numbers.keys())))
         keepers = (number for number, _, blob, _ in self._base_components.values() if blob != DERIVED)
         keys.update(key for key, _ in surveyed ^ frozenset().union(*map(self._reads.interface, keepers)))
@@ -142,8 +142,10 @@ class _Build:
             after = self._interface(path) if path in changed else frozenset()
             keys.update(key for key, _ in before ^ after)
         bodies = {body_key(name, path) for path in changed for name in claimants(self._tree, path)}
-        readers = self._reads.body_readers(keys & bodies).union(self._reads.readers(untouched, keys - bodies))
-        return {untouched[number] for number in readers if number in untouched}
+        every_slice = (row[0] for row in self._base_files.values())
+        readers = self._reads.body_readers(keys & bodies)
+        readers.update(self._reads.readers(every_slice, keys - bodies))
+        return {path for number, path, _, _ in self._base_files.values() if number in readers} - touched
 
     def _interface(self, path: str) -> Interface:
         found = ((name, self._sources.extraction(name, path)) for name in claimants(self._tree, path))
