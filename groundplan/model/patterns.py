@@ -15,6 +15,6 @@ class _Deferred:
         return found
 
 
-def regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+def lazy_pattern(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """As `re.compile`, for a constant. Use its methods: the functions of `re` do not take it."""
     return cast("re.Pattern[AnyStr]", _Deferred(pattern, flags))

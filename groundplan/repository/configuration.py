@@ -8,14 +8,14 @@ from typing import Any
 from msgspec import Struct
 
 from groundplan.model.errors import InputError
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 CONFIGURATION_PATH = "groundplan.toml"
-COMPONENT_NAME = regex(r"\w[\w.-]*")
+COMPONENT_NAME = lazy_pattern(r"\w[\w.-]*")
 
 _LISTS = ("paths", "aliases", "tags")
 _KEYS = ("name", *_LISTS)
-_COMPONENT_HEADER = regex(rb"\s*\[\[\s*components\s*\]\]")
+_COMPONENT_HEADER = lazy_pattern(rb"\s*\[\[\s*components\s*\]\]")
 
 
 class Mistake(Struct, frozen=True):

@@ -2,10 +2,10 @@
 
 import re
 
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
-_URL = regex(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:.*@)?(?P<host>[^/@]*)(?P<path>/[^?#]*)?", re.I)
-_SCP = regex(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
+_URL = lazy_pattern(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:.*@)?(?P<host>[^/@]*)(?P<path>/[^?#]*)?", re.I)
+_SCP = lazy_pattern(r"(?:[^/]*@)?(?P<host>[^/:]{2,}):(?P<path>.*)")
 
 
 def name_from_url(url: str) -> str:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
+from groundplan.model.patterns import lazy_pattern
 
 PACKAGE = "groundplan.extractors.contracts"
 READERS = {"tables.literals", "tables.django_queries", "http.routes", "grpc.services", "view.flow"}

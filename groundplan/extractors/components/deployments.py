@@ -5,12 +5,12 @@ import re
 from groundplan.extractors.components import backstage, compose, kubernetes
 from groundplan.extractors.components.facts import Deployment, Fault
 from groundplan.extractors.yaml_documents import YamlError, YamlMapping, list_at, load_documents, mapping_at
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 from groundplan.repository.configuration import COMPONENT_NAME
 
 # A file with none of these keys and no anchor, such as a lock file, is not worth parsing.
-_SIGNS = regex(r"""(?:^|[{,] ?)["']?(?:services|apiVersion|configMapGenerator)["']? *:|: +&\w""", re.M)
-_TEMPLATE = regex(r"(?<!\$)\{\{[- .$]|\{%")
+_SIGNS = lazy_pattern(r"""(?:^|[{,] ?)["']?(?:services|apiVersion|configMapGenerator)["']? *:|: +&\w""", re.M)
+_TEMPLATE = lazy_pattern(r"(?<!\$)\{\{[- .$]|\{%")
 
 
 def read_deployment(text: str) -> Deployment:

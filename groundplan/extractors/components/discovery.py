@@ -20,7 +20,7 @@ from groundplan.extractors.components.roll_up import ROOT_NAME
 from groundplan.extractors.components.services import Service, compose_services, kubernetes_services, nearness
 from groundplan.extractors.languages.shared.paths import folder_of, joined, name_of, upwards
 from groundplan.extractors.project import Project
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 # A library called `redis` is not the source of the image called so.
 _STOCK_IMAGES = frozenset(
@@ -30,7 +30,7 @@ _STOCK_IMAGES = frozenset(
 )
 # These run whatever source is mounted into them.
 _RUNTIME_IMAGES = frozenset("python uv node bun deno golang maven gradle openjdk sdk ruby php rust".split())
-_NAME_IN_TAG = regex(r":(?:latest|v?[\d.]+)-([\w-]+)$")
+_NAME_IN_TAG = lazy_pattern(r":(?:latest|v?[\d.]+)-([\w-]+)$")
 _TEST_RUNNERS = frozenset("playwright cypress e2e test tests sut lint".split())
 
 

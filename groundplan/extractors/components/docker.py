@@ -5,9 +5,9 @@ import shlex
 
 from groundplan.extractors.components.facts import Dockerfile, Dotenv, Variables
 from groundplan.extractors.components.variables import MAX_VALUE_LENGTH, in_order, without_secrets
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
-_ASSIGNMENT = regex(
+_ASSIGNMENT = lazy_pattern(
     r"""^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(.*))""", re.M
 )
 _MAX_INSTRUCTION_LENGTH = 20 * MAX_VALUE_LENGTH

@@ -5,11 +5,11 @@ import re
 from typing import Any
 
 from groundplan.extractors.components.facts import Package
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
-_SETUP_NAME = regex(r"""(?:^|[(,])[ \t]*name[ \t]*=[ \t]*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)""", re.M)
-_GO_MODULE = regex(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.M)
-_GRADLE_NAME = regex(r"""rootProject\.name\s*=\s*["']([^"']+)""")
+_SETUP_NAME = lazy_pattern(r"""(?:^|[(,])[ \t]*name[ \t]*=[ \t]*(?:["']([\w.-]+)["']|([\w.-]+)\s*$)""", re.M)
+_GO_MODULE = lazy_pattern(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.M)
+_GRADLE_NAME = lazy_pattern(r"""rootProject\.name\s*=\s*["']([^"']+)""")
 
 
 def read_json(text: str) -> Package:

@@ -18,12 +18,12 @@ from groundplan.extractors.components.readers import DOTENV
 from groundplan.extractors.components.variables import in_order, interpolate
 from groundplan.extractors.languages.shared.paths import child, folder_of, joined, upwards
 from groundplan.extractors.project import Project
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 # The real file is seldom committed, and its template says what it would hold.
 _DOTENV_NAMES = (".env", ".env.example", ".env.sample", ".env.template", ".env.dist")
 _NAME_LABELS = ("app.kubernetes.io/name", "app")
-_VERSION = regex(r"-v\d+$")
+_VERSION = lazy_pattern(r"-v\d+$")
 _MAX_EXTENDS = 8
 
 

@@ -4,28 +4,28 @@ import re
 from collections.abc import Iterable, Mapping
 
 from groundplan.extractors.components.facts import Variables
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 MAX_VALUE_LENGTH = 1000
 
-_SECRET_NAME = regex(
+_SECRET_NAME = lazy_pattern(
     r"passw|passphrase|secret|token|credential|private|signature|apikey|accesskey"
     r"|(?:^|[_.-])(?:pass|pwd|pw|salt|pepper|auth|dsn|pat|cert|(?<!routing.)keys?)(?:$|[_.-])",
     re.IGNORECASE,
 )
-_ADDRESS_NAME = regex(
+_ADDRESS_NAME = lazy_pattern(
     r"(?:url|uri|host|hostname|addr|address|endpoint|port|service|topic|queue|dockerfile|image)$",
     re.IGNORECASE,
 )
 # What an address may carry besides: a user and password, a query, or a connection string's password.
-_USER = regex(r"(?<=://)\S*@|^[^\s:/@]*:(?!//)\S*@(?!sha256:)")
-_SECRET_PARTS = regex(
+_USER = lazy_pattern(r"(?<=://)\S*@|^[^\s:/@]*:(?!//)\S*@(?!sha256:)")
+_SECRET_PARTS = lazy_pattern(
     r"\?\w+=.*|(?<![\w.-])[\w.-]*(?:passw|pwd|secret|token|key|auth)[\w.-]*\s*=[^;,]*|(?:bearer|basic) .*",
     re.IGNORECASE,
 )
-_WORD = regex(r"[A-Za-z0-9+=]{20,}")
-_REFERENCE = regex(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-+?])((?:[^{}]|\{[^{}]*\})*))?\}")
-_KUBERNETES_REFERENCE = regex(r"\$\((\w+)\)")
+_WORD = lazy_pattern(r"[A-Za-z0-9+=]{20,}")
+_REFERENCE = lazy_pattern(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-+?])((?:[^{}]|\{[^{}]*\})*))?\}")
+_KUBERNETES_REFERENCE = lazy_pattern(r"\$\((\w+)\)")
 
 
 def without_secrets(pairs: Iterable[tuple[str, str]]) -> Variables:

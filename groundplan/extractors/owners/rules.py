@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 from groundplan.repository.globs import ANY_DEPTH, Glob
 
 _EMAIL = r"[^@\s]+@[\w.-]+"
-_GITHUB_OWNER = regex(rf"@[\w-]+(?:/[\w.-]+)?|{_EMAIL}")
-_GITLAB_OWNER = regex(rf"@@?\w[\w./-]*|{_EMAIL}")
-_SECTION = regex(r"\^?\[([^\]]+)\](?:\[\s*\d*\s*\])?(?:\s+(.*))?")
-_PATTERN = regex(r"((?:\\.|\S)+)\s*(.*)")
-_ESCAPED = regex(r"\\(.)")
-_ESCAPED_OR_BRACKET = regex(r"\\(.)|(\[)")
+_GITHUB_OWNER = lazy_pattern(rf"@[\w-]+(?:/[\w.-]+)?|{_EMAIL}")
+_GITLAB_OWNER = lazy_pattern(rf"@@?\w[\w./-]*|{_EMAIL}")
+_SECTION = lazy_pattern(r"\^?\[([^\]]+)\](?:\[\s*\d*\s*\])?(?:\s+(.*))?")
+_PATTERN = lazy_pattern(r"((?:\\.|\S)+)\s*(.*)")
+_ESCAPED = lazy_pattern(r"\\(.)")
+_ESCAPED_OR_BRACKET = lazy_pattern(r"\\(.)|(\[)")
 
 
 class Rule(Struct, frozen=True, array_like=True):

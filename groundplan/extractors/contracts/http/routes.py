@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from groundplan.extractors.contracts.nodes import contract_node
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.texts import HOLE
 from groundplan.model.graph import Node
+from groundplan.model.patterns import lazy_pattern
 
 SCHEME = "http"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE")

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from itertools import chain
 from operator import attrgetter
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.languages.shared.facts import CodeFacts, Expression, Import, Op
 from groundplan.extractors.languages.shared.wiring import Wiring, configuring_key, passing_key
+from groundplan.model.patterns import lazy_pattern
 
 SERVES = "http server"
 SENDS = "http client"

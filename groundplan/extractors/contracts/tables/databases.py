@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from groundplan.extractors.components.catalog import Components
 from groundplan.extractors.contracts.nodes import contract_node
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.facts import SCHEME, SqlFile
 from groundplan.extractors.contracts.tables.names import bare, code_key, django_key, schema_key
 from groundplan.extractors.contracts.tables.registration import SQL
 from groundplan.extractors.languages.shared.paths import folder_of, name_of
 from groundplan.extractors.project import Project
 from groundplan.model.graph import Node
+from groundplan.model.patterns import lazy_pattern
 
 _URL = lazy_pattern(
     r"(?i)(?:jdbc:|r2dbc:)?(?:postgres(?:ql)?|postgis|mysql2?|mariadb|mssql|sqlserver|cockroachdb)(?:\+\w+)?"

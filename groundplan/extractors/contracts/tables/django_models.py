@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.databases import django_app
 from groundplan.extractors.contracts.tables.facts import Column
 from groundplan.extractors.contracts.tables.models import (
@@ -18,6 +17,7 @@ from groundplan.extractors.contracts.view.terms import Reader
 from groundplan.extractors.languages.shared.paths import child, folder_of, name_of
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.confidence import Method
+from groundplan.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from groundplan.extractors.languages.shared.inference import Inference

@@ -1,6 +1,5 @@
 """The reads and writes made through Django's models."""
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.databases import Databases
 from groundplan.extractors.contracts.tables.django_models import DJANGO, app_label, models_named
 from groundplan.extractors.contracts.tables.models import (
@@ -19,6 +18,7 @@ from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind, Values
 from groundplan.model.graph import Mark, Trait
+from groundplan.model.patterns import lazy_pattern
 
 _CONTRIB = {
     "django.contrib.admin.models.LogEntry": "django_admin_log",

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import repeat
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.databases import Databases
 from groundplan.extractors.contracts.tables.facts import Action, Placed
 from groundplan.extractors.contracts.tables.history import provide, replayed
@@ -20,6 +19,7 @@ from groundplan.extractors.languages.shared.fingerprints import fingerprint_of
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.confidence import Method
 from groundplan.model.graph import Mark, NodeKind
+from groundplan.model.patterns import lazy_pattern
 
 _FIELDS = ("text", "sql", "query", "value", "statement")
 _HANDLE = lazy_pattern(

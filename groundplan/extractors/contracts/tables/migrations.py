@@ -2,8 +2,8 @@
 
 import re
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.languages.shared.paths import folder_of, name_of
+from groundplan.model.patterns import lazy_pattern
 
 _FOLDER = lazy_pattern(
     r"(?i)(?:^|/)(?:(?:\w+[-_.])?migrations?|db/migrate|db/changelog|alembic/versions|flyway|liquibase|drizzle)/"

@@ -2,7 +2,7 @@
 
 import re
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
+from groundplan.model.patterns import lazy_pattern
 
 _DEFAULT_SCHEMAS = frozenset(("", "public", "dbo", "main"))
 _BUILT_IN = lazy_pattern(

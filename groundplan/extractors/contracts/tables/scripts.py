@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
+from groundplan.model.patterns import lazy_pattern
 
 # How a statement that names a table begins. Prose such as "Delete from the list" fits too.
 STARTS_SQL = lazy_pattern(

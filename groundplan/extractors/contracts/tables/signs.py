@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.names import code_key, django_key, snake_case, table_name
 from groundplan.extractors.languages.shared.facts import CodeFacts, Import, Op
 from groundplan.model.graph import NodeKind
+from groundplan.model.patterns import lazy_pattern
 
 # Any model that is found implies this announcement, so its going changes no file that found none.
 USES_SQLALCHEMY = "table orm sqlalchemy"

@@ -2,10 +2,10 @@
 
 import re
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.scripts import STARTS_SQL
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.languages.shared.facts import Op
+from groundplan.model.patterns import lazy_pattern
 
 # The calls of drivers and libraries that take SQL, and what runs a stored statement under the same name.
 _RUNNERS = {

@@ -1,6 +1,5 @@
 """The reads and writes made through SQLAlchemy's sessions, models and tables."""
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.tables.models import (
     MAX_CHAIN,
     TOO_FAR,
@@ -16,6 +15,7 @@ from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.graph import Mark, Trait
+from groundplan.model.patterns import lazy_pattern
 
 # Calls that are given the model, its columns or its rows.
 _GIVEN = {

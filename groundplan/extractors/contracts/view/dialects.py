@@ -10,8 +10,8 @@ from typing import Final
 
 from msgspec import Struct
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Expression, Op
+from groundplan.model.patterns import lazy_pattern
 
 PERCENT: Final = -1  # Python's `pattern % values`.
 PARAMETER: Final = -2  # A parameter of no stated type, named `text`.

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from groundplan.extractors.components.catalog import Components
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.registration import SERVED_SETTINGS, SETTINGS
 from groundplan.extractors.contracts.view.texts import (
     HOLE,
@@ -19,6 +18,7 @@ from groundplan.extractors.contracts.view.texts import (
 )
 from groundplan.extractors.languages.shared.paths import name_of
 from groundplan.extractors.project import Project
+from groundplan.model.patterns import lazy_pattern
 
 MAX_PLACEHOLDER_DEPTH = 4
 

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from groundplan.extractors.components.catalog import Components
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.dialects import CUT
 from groundplan.extractors.contracts.view.terms import NAMED, Reader, Term, cuts, last_name
 from groundplan.extractors.languages.csharp.facts import RECEIVER
@@ -20,6 +19,7 @@ from groundplan.extractors.languages.shared.wiring import (
     configuring_key,
     passing_key,
 )
+from groundplan.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from groundplan.extractors.languages.shared.inference import Inference

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.dialects import CUT, PERCENT
 from groundplan.extractors.contracts.view.environment import Environment
 from groundplan.extractors.contracts.view.terms import NAMED, Term
@@ -22,6 +21,7 @@ from groundplan.extractors.contracts.view.texts import (
 )
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind
+from groundplan.model.patterns import lazy_pattern
 
 MAX_FOLDING_DEPTH = 40
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from groundplan.model.confidence import Method
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 # Imports whose distributions' names cannot be derived from them. The usual distribution stands first.
 _KNOWN = {
@@ -79,7 +79,7 @@ _KNOWN = {
 _SPELLINGS = ("{}", "python-{}", "py{}", "py-{}", "{}-python", "{}-py", "{}py", "{}-binary", "django-{}")
 # Top-level names that many distributions share, and how many parts of an import name one of them.
 _NAMESPACES = {"azure": 3, "backports": 2, "google": 2, "jaraco": 2, "sphinxcontrib": 2, "zope": 2}
-_API_VERSION = regex(r"^(google\.cloud\.\w+?)_v\d\w*")
+_API_VERSION = lazy_pattern(r"^(google\.cloud\.\w+?)_v\d\w*")
 
 
 def canonicalize_name(name: str) -> str:

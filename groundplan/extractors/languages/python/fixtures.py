@@ -14,14 +14,14 @@ from groundplan.extractors.languages.python.facts import (
 from groundplan.extractors.languages.shared.paths import child, folder_of, upwards
 from groundplan.extractors.languages.shared.values import Kind, Value, Values, found_by
 from groundplan.model.confidence import Method
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:
     from groundplan.extractors.languages.python.inference import PythonInference
 
-_TEST_FILE = regex(r"(?:^|/)(?:test(?!ing)[^/]*|[^/]*_tests?)\.py$")
-_SURE_TEST_FILE = regex(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$")
-_SUPPORT_FILE = regex(r"(?:^|/)(?:tests?/|conftest\.py$)")
+_TEST_FILE = lazy_pattern(r"(?:^|/)(?:test(?!ing)[^/]*|[^/]*_tests?)\.py$")
+_SURE_TEST_FILE = lazy_pattern(r"(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$")
+_SUPPORT_FILE = lazy_pattern(r"(?:^|/)(?:tests?/|conftest\.py$)")
 _MODULE_HOOKS = (
     "setUpModule tearDownModule setup_module teardown_module setup_function teardown_function".split()
 )

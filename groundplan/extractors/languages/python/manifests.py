@@ -7,12 +7,12 @@ from typing import Any
 
 from groundplan.extractors.languages.python.distributions import canonicalize_name
 from groundplan.extractors.languages.shared.manifests import Manifest, ManifestExtractor
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 PROJECT_ANNOUNCEMENT = "python project"
 REQUIREMENTS_ANNOUNCEMENT = "python requirements"
 
-_REQUIREMENT = regex(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@#\\]|--)|.*[#&]egg=([\w.-]+)")
+_REQUIREMENT = lazy_pattern(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@#\\]|--)|.*[#&]egg=([\w.-]+)")
 
 
 class PythonManifest(Manifest, frozen=True, kw_only=True):

@@ -7,25 +7,25 @@ from groundplan.extractors.languages.shared.manifests import Manifest, ManifestE
 from groundplan.extractors.languages.shared.paths import child, folder_of, upwards
 from groundplan.extractors.project import Project
 from groundplan.model.graph import Mark
-from groundplan.model.patterns import regex
+from groundplan.model.patterns import lazy_pattern
 
 _HEADER_BYTES = 2000
-_NOTICE = regex(
+_NOTICE = lazy_pattern(
     rb"^\s*(?:#|//|/\*|\*|\"\"\")[^\n]*?(?:@generated\b|<auto-?generated"
     rb"|\bgenerated\b[^\n]*\bdo not (?:edit|modify)"
     rb"|\bdo not edit\b[^\n]*\bgenerated\b|\b(?:file|code) (?:is|was) (?:auto-?|automatically )generated)"
     rb"|^\W*generated (?:code|file) -+ do not edit",
     re.IGNORECASE | re.MULTILINE,
 )
-_GENERATED_PATH = regex(
+_GENERATED_PATH = lazy_pattern(
     r"(?:_pb2(?:_grpc)?\.pyi?|\.pb(?:\.gw)?\.go|_pb\.(?:d\.ts|js)|[.-]min\.js)$"
     r"|\.(?:g|g\.i|[Dd]esigner|generated)\.cs$"
     r"|(?:^|/)(?:__generated__|generated-sources)/"
 )
-_VENDORED_PATH = regex(
+_VENDORED_PATH = lazy_pattern(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|bower_components|wwwroot/lib|site-packages|\.yarn)/"
 )
-_ATTRIBUTE = regex(r"([-!]?)linguist-(generated|vendored)(=false)?")
+_ATTRIBUTE = lazy_pattern(r"([-!]?)linguist-(generated|vendored)(=false)?")
 _MINIFIED_LINE = 500
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from groundplan.extractors.contracts.http.routes import METHODS
-from groundplan.extractors.contracts.patterns import lazy_pattern
+from groundplan.model.patterns import lazy_pattern
 
 
 class Sends(NamedTuple):

@@ -16,12 +16,12 @@ from groundplan.extractors.contracts.http.servers.findings import (
     paths_in,
 )
 from groundplan.extractors.contracts.http.syntax import methods_in
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.languages.shared.facts import Op, Symbol
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.graph import NodeKind
+from groundplan.model.patterns import lazy_pattern
 
 
 class Annotations(NamedTuple):

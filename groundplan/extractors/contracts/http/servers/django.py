@@ -15,12 +15,12 @@ from groundplan.extractors.contracts.http.servers.findings import (
     paths_in,
 )
 from groundplan.extractors.contracts.http.syntax import is_from
-from groundplan.extractors.contracts.patterns import lazy_pattern
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import Term
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind, Value
 from groundplan.model.ids import symbol_id
+from groundplan.model.patterns import lazy_pattern
 
 _MODULES = ("django.urls", "django.conf.urls", "rest_framework")
 _ROUTER = lazy_pattern(r"routers\.(Default|Simple)Router\(\)$")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
-from groundplan.extractors.contracts.patterns import lazy_pattern
+from groundplan.model.patterns import lazy_pattern
 
 
 class Adds(NamedTuple):
