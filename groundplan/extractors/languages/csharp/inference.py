@@ -29,6 +29,7 @@ class CSharpInference(NominalInference):
     built_ins = BUILT_INS
     iterable = ENUMERABLE
     prefers_derived = True
+    has_partial_classes = True
 
     def __init__(self, project: Project) -> None:
         projects = Projects(project)
@@ -52,7 +53,7 @@ class CSharpInference(NominalInference):
         return (self.namespace_value(module.path, written_in, dotted),)
 
     def top_level_type(self, path: str, namespace: str, name: str) -> Values:
-        return self.project.remember(self.namespaces.simple, path, namespace, name, otherwise=())
+        return self.namespaces.simple(path, namespace, name)
 
     def unplaced(self, path: str, namespace: str, name: str, is_type: bool) -> Values:
         plain = name.partition("`")[0]

@@ -63,7 +63,7 @@ class Namespaces:
         return self._types.stray(namespace, name)
 
     def simple(self, path: str, namespace: str, name: str) -> Values:
-        if own := dict(pairs(self._names(path, nested_types_key("")))).get(name):
+        if (hidden := self._names(path, nested_types_key(""))) and (own := dict(pairs(hidden)).get(name)):
             return (Value(Kind.CLASS, path, own),)
         declared = self._types.named(name)
         for level in self.levels(path, namespace):

@@ -11,7 +11,8 @@ from groundplan.extractors.languages.nominal.facts import ARRAY, NominalOp
 from groundplan.extractors.languages.nominal.walk_expressions import Parameter
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.shapes import ends, operation
+from groundplan.extractors.languages.shared.walker import code_children
 
 _FUNCTIONS = ("lambda_expression", "anonymous_method_expression")
 _STRINGS = (
@@ -21,7 +22,7 @@ _STRINGS = (
     "interpolated_string_expression",
 )
 _WRAPPERS = (
-    *("arrow_expression_clause", "expression_statement", "checked_expression", "ref_expression"),
+    *("arrow_expression_clause", "checked_expression", "ref_expression"),
     *("prefix_unary_expression", "postfix_unary_expression", "collection_element", "expression_element"),
 )
 _SKIPPED = (
@@ -89,7 +90,7 @@ class CodeWalker(TypeWalker):
         }
 
     def _number(self, node: Node, plain: str) -> int:
-        text = text_of(node).lower()
+        text = self.text(node).lower()
         return self.add(Op.OBJECT, (), plain if text.startswith("0x") else _NUMBERS.get(text[-1:], plain))
 
     def _converted(self, node: Node, value: str, type_: str) -> int:
@@ -100,12 +101,14 @@ class CodeWalker(TypeWalker):
 
     # Members and calls.
 
-    def _receiver(self, node: Node) -> int:
-        owner = node.child_by_field_name("expression")
-        return self._accessed if owner is None else self.value(owner)
+    def _accessed_member(self, node: Node) -> tuple[int, Node | None]:
+        owner, name = ends(node, 3, "expression", "name")
+        return self.value(
+            owner
+        ) if owner and node.type == "member_access_expression" else self._accessed, name
 
     def _access(self, node: Node) -> int:
-        receiver, name = self._receiver(node), node.child_by_field_name("name")
+        receiver, name = self._accessed_member(node)
         if name is None or name.type != "generic_name":
             return self.read(receiver, name) if name else NOTHING_KNOWN
         text, arguments = self.simple_name(name)
@@ -125,13 +128,14 @@ class CodeWalker(TypeWalker):
         return self.call(callee, nodes, at.start_point[0] + 1, keywords)
 
     def _invocation(self, node: Node) -> int:
-        function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+        function, listed = ends(node, 2, "function", "arguments")
         if function is None:
             return self.children(node)
         receiver, name = None, function
-        if function.type in ("member_access_expression", "member_binding_expression"):
-            receiver, name = self._receiver(function), function.child_by_field_name("name") or function
-        elif function.type not in ("identifier", "generic_name"):
+        if (kind := function.type) in ("member_access_expression", "member_binding_expression"):
+            receiver, member = self._accessed_member(function)
+            name = member or function
+        elif kind not in ("identifier", "generic_name"):
             value = self.value(function)
             return self.call_with(lambda arguments: value, listed, function)
         text, types = self.simple_name(name)
@@ -139,11 +143,12 @@ class CodeWalker(TypeWalker):
             return self.call_with(lambda arguments: local, listed, name)
         if receiver is None and text == "nameof" and (named := self.arguments(listed)[0]):
             self.value(named[0])
-            return self.recorder.string(text_of(named[0]).rpartition(".")[2])
+            return self.recorder.string(self.text(named[0]).rpartition(".")[2])
         return self.call_with(self.method(receiver, text, list(map(self.instance, types))), listed, name)
 
     def _element(self, node: Node) -> int:
-        callee = self.method(self._receiver(node), INDEXER)
+        owner = node.child_by_field_name("expression")
+        callee = self.method(self._accessed if owner is None else self.value(owner), INDEXER)
         return self.call_with(callee, node.child_by_field_name("subscript") or node, node)
 
     def placeholder(self, node: Node) -> int:
@@ -159,7 +164,9 @@ class CodeWalker(TypeWalker):
         parameters: list[Parameter] = []
         for child in () if listed is None else code_children(listed) if listed.child_count else (listed,):
             self.attributes(child.named_children)
-            parameters.append((text_of(child.child_by_field_name("name") or child), self.written_type(child)))
+            parameters.append(
+                (self.text(child.child_by_field_name("name") or child), self.written_type(child))
+            )
         function = self.function(expected, parameters, node.named_children[-1])
         if not self.source.startswith(b"async", node.start_byte) or node.children[0].type != "modifier":
             return function
@@ -220,9 +227,9 @@ class CodeWalker(TypeWalker):
         names, values, name = [], [], ""
         for child in code_children(node):
             if (following := child.next_sibling) and following.type == "=":
-                name = text_of(child)
+                name = self.text(child)
                 continue
-            names.append(name or text_of(child.child_by_field_name("name") or child)[:80].partition(",")[0])
+            names.append(name or self.text(child.child_by_field_name("name") or child)[:80].partition(",")[0])
             values.append(self.value(child))
             name = ""
         return self.add(Op.OBJECT, tuple(values), tuple_name(names))
@@ -231,16 +238,16 @@ class CodeWalker(TypeWalker):
         expected = self.expected(node)
         names, values = [], []
         for position, parts in enumerate(filter(None, map(code_children, code_children(node)))):
-            names.append(text_of(parts[0]) if parts[0].type == "identifier" else "")
+            names.append(self.text(parts[0]) if parts[0].type == "identifier" else "")
             part = expected and self.add(NominalOp.COMPONENT, (expected,), str(position))
             values.append(self.value_as(parts[-1], part))
         return self.add(Op.OBJECT, tuple(values), tuple_name(names))
 
     def assignment(self, node: Node) -> int:
-        left = node.child_by_field_name("left")
+        left = operation(node)[0]
         if left and left.type in ("declaration_expression", "tuple_expression"):
             return self.value_as(left, self.field(node, "right"))
-        if left and left.text == b"_":
+        if left and left.end_byte == left.start_byte + 1 and left.text == b"_":
             return self.field(node, "right")
         return super().assignment(node)
 
@@ -296,7 +303,7 @@ class CodeWalker(TypeWalker):
             if declarator.type == "variable_declarator" and (parts := with_this(declarator)):
                 initial = parts[-1] if len(parts) > 1 else None
                 if parts[0].type == "identifier":
-                    self.declare_local(text_of(parts[0]), declared, initial)
+                    self.declare_local(self.text(parts[0]), declared, initial)
                 elif initial:
                     self.bind_names(parts[0], self.value(initial))
         return NOTHING_KNOWN

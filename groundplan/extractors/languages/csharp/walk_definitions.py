@@ -98,7 +98,7 @@ class FileWalker(CodeWalker):
         """A local function can be called above the place where it is written."""
         for node in statements:
             if node.type == "local_function_statement" and (name := node.child_by_field_name("name")):
-                function = self.recorder.declare(self.parent, text_of(name), NodeKind.FUNCTION)
+                function = self.recorder.declare(self.parent, self.text(name), NodeKind.FUNCTION)
                 self.scope.bindings[function.name] = self.add(Op.SYMBOL, (), function.qualified_name)
         for node in statements:
             self.value(node)
@@ -109,7 +109,7 @@ class FileWalker(CodeWalker):
         dotted = (
             self.dotted_type(target)[0] if target.type.endswith(("name", "identifier")) else "System.Object"
         )
-        how = text_of(alias) if alias else STATIC if STATIC in keywords else ""
+        how = self.text(alias) if alias else STATIC if STATIC in keywords else ""
         self.add_to_list(
             GLOBAL_USINGS if "global" in keywords else usings_key(self.place.namespace), how, dotted
         )
@@ -138,8 +138,8 @@ class FileWalker(CodeWalker):
             if clause.type == "type_parameter_constraints_clause":
                 name, *constraints = code_children(clause)
                 types = [type_ for c in constraints if (type_ := c.child_by_field_name("type"))]
-                if types and text_of(name) in bounds:
-                    bounds[text_of(name)], *rest = types
+                if types and self.text(name) in bounds:
+                    bounds[self.text(name)], *rest = types
                     others += rest
         self.bind_type_variables(bounds, by_position)
         for bound in others:
@@ -152,11 +152,11 @@ class FileWalker(CodeWalker):
         name, children = node.child_by_field_name("name"), node.named_children
         if name is None:
             return self.children(node)
-        known_as = with_arity(text_of(name), len(_type_parameters(children)))
+        known_as = with_arity(self.text(name), len(_type_parameters(children)))
         flags = NominalFlag.INTERFACE * (node.type == "interface_declaration")
         modifiers = _modifiers(children)
         flags |= NominalFlag.PARTIAL * ("partial" in modifiers) | NominalFlag.PRIVATE * ("file" in modifiers)
-        class_ = self.define_class(node, name, self._label(text_of(name), known_as), known_as, flags)
+        class_ = self.define_class(node, name, self._label(self.text(name), known_as), known_as, flags)
         self.recorder.lists[full_name_key(class_.qualified_name)] = self.place.namespace, known_as
         with self.inside(class_):
             class_.type_parameters = self._type_variables(children, by_position=False)
@@ -197,7 +197,7 @@ class FileWalker(CodeWalker):
                     continue
                 base = self.type_(part)
                 self.inherit(class_, base, self.line(part))
-                if text_of(part).startswith(("IClassFixture<", "ICollectionFixture<")):
+                if self.text(part).startswith(("IClassFixture<", "ICollectionFixture<")):
                     fixture = self.expressions[base][1][-1]
                     self.use(Use.READ, self.add(NominalOp.CONSTRUCTORS, (fixture,)), self.line(part))
         return arguments
@@ -322,19 +322,19 @@ class FileWalker(CodeWalker):
             name, children = parameter.child_by_field_name("name"), parameter.named_children
             declared = self.written_type(parameter) or NOTHING_KNOWN
             self.attributes(children)
-            if name and text_of(name) in names:  # Each branch of an `#if` gives it a type.
-                values[names.index(text_of(name))] = NOTHING_KNOWN
+            if name and self.text(name) in names:  # Each branch of an `#if` gives it a type.
+                values[names.index(self.text(name))] = NOTHING_KNOWN
                 continue
             if name:
                 self.bind_names(
-                    name, self.recorder.parameter(self.parent, text_of(name), len(names), declared)
+                    name, self.recorder.parameter(self.parent, self.text(name), len(names), declared)
                 )
             if name and parameter != listed and children[-1] != name and not children[-1].is_extra:
                 self.value_as(children[-1], declared)
             elif parameter != listed:
                 required += 1
             is_receiver = parameter in self._extended or RECEIVER in _modifiers(children)
-            names.append(RECEIVER if is_receiver else text_of(name or parameter))
+            names.append(RECEIVER if is_receiver else self.text(name or parameter))
             values.append(declared)
         return Signature(tuple(names), tuple(values), required, variadic, self.recorder.own(result))
 

@@ -7,7 +7,7 @@ from groundplan.extractors.languages.nominal.facts import NominalOp
 from groundplan.extractors.languages.nominal.walk_definitions import DefinitionWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 
 _KEYWORD_TYPES = {"string": "System.String", "object": "System.Object"}
 _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
@@ -15,6 +15,8 @@ _NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name"
 
 def with_this(node: Node) -> list[Node]:
     """The named children, and `this` if it comes last, which the grammar leaves unnamed."""
+    if node.child_count == 1:
+        return node.children
     named = code_children(node)
     if len(named) == node.child_count:
         return named
@@ -47,10 +49,10 @@ class TypeWalker(DefinitionWalker):
 
     def type_(self, node: Node) -> int:
         """An identifier is a type only where the syntax says so."""
-        if node.type == "identifier":
-            name = text_of(node)
+        if (kind := node.type) == "identifier":
+            name = self.text(node)
             return NOTHING_KNOWN if name == "dynamic" else self.named_type(name, node)
-        if node.type not in _NAMES:
+        if kind not in _NAMES:
             return self.value(node)
         dotted, arguments = self.dotted_type(node)
         return self.applied(self.named_type(dotted, node), arguments)
@@ -66,10 +68,10 @@ class TypeWalker(DefinitionWalker):
     def simple_name(self, node: Node) -> tuple[str, list[int]]:
         """An identifier, with its type arguments if it has any."""
         if node.type != "generic_name":
-            return text_of(node), []
+            return self.text(node), []
         name, listed = node.named_children[0], node.named_children[-1]
         arguments = [self.type_(argument) for argument in code_children(listed)]
-        return text_of(name), arguments or [NOTHING_KNOWN] * (listed.child_count - 1)
+        return self.text(name), arguments or [NOTHING_KNOWN] * (listed.child_count - 1)
 
     def dotted_type(self, node: Node) -> tuple[str, list[int]]:
         """The name, and the type arguments of its last part."""
@@ -104,7 +106,7 @@ class TypeWalker(DefinitionWalker):
                 nodes.append(parts[-1])
                 name = argument.child_by_field_name("name") if len(parts) > 1 else None
                 # A named argument before an unnamed one stands in its own position.
-                keywords = [*keywords, text_of(name)] if name else []
+                keywords = [*keywords, self.text(name)] if name else []
         return nodes, ",".join(keywords)
 
     def bind_names(self, target: Node, value: int) -> None:
@@ -113,12 +115,12 @@ class TypeWalker(DefinitionWalker):
         while pending:
             target, value = pending.pop()
             if target.type == "identifier":
-                self.scope.bindings[text_of(target)] = value
+                self.scope.bindings[self.text(target)] = value
             for position, part in enumerate(code_children(target)):
                 pending.append((part, self.add(NominalOp.COMPONENT, (value,), str(position))))
 
     def _predefined(self, node: Node) -> int:
-        name = text_of(node)
+        name = self.text(node)
         return self.add(Op.OBJECT, (), _KEYWORD_TYPES.get(name, name))
 
     def _inner_type(self, node: Node) -> int:
@@ -131,7 +133,7 @@ class TypeWalker(DefinitionWalker):
 
     def _tuple_type(self, node: Node) -> int:
         parts = code_children(node)
-        names = [text_of(name) if (name := part.child_by_field_name("name")) else "" for part in parts]
+        names = [self.text(name) if (name := part.child_by_field_name("name")) else "" for part in parts]
         values = tuple(self.written_type(part) or NOTHING_KNOWN for part in parts)
         return self.add(Op.OBJECT, values, tuple_name(names))
 
@@ -159,7 +161,7 @@ class TypeWalker(DefinitionWalker):
                 matched = self.add(NominalOp.COMPONENT, (subject,), str(position))
                 if path and clause.type == "property_pattern_clause":
                     matched = subject
-                    for name in text_of(path[0]).split("."):
+                    for name in self.text(path[0]).split("."):
                         matched = self.add(Op.MEMBER, (matched,), name.strip())
                         self.use(Use.READ, matched, self.line(part))
                 self.value_as(pattern, matched)

@@ -31,7 +31,7 @@ from groundplan.extractors.languages.shared.facts import (
     methods_key,
 )
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.model.graph import Mark, NodeKind
 
 _GO_BUILD = re.compile(r"^//go:build[ \t]+(.*\S)", re.MULTILINE)
@@ -71,7 +71,7 @@ class FileWalker(StatementWalker):
             super().declare(spec, names, repeated)
             return
         recorder = self.recorder
-        texts = list(map(text_of, names))
+        texts = list(map(self.text, names))
         if len(texts) == 1 and texts != ["_"] and (literal := _function_literal(spec)):
             self._function_body(
                 recorder.define("", texts[0], NodeKind.FUNCTION, spec, self.line(spec)), literal
@@ -97,7 +97,7 @@ class FileWalker(StatementWalker):
             self.recorder.announces.add(declaration_announcement(self._package, key))
 
     def _package_clause(self, node: Node) -> int:
-        self._package = "".join(map(text_of, code_children(node)))
+        self._package = "".join(map(self.text, code_children(node)))
         self.recorder.lists[PACKAGE_NAME] = (self._package,)
         header = self.source[: node.start_byte].decode()
         written = _GO_BUILD.search(header)
@@ -111,7 +111,7 @@ class FileWalker(StatementWalker):
 
     def _import(self, node: Node) -> int:
         path, alias = node.child_by_field_name("path"), node.child_by_field_name("name")
-        specifier = string_value(path) if path else ""
+        specifier = string_value(path.text or b"") if path else ""
         if not specifier:
             return NOTHING_KNOWN
         recorder = self.recorder
@@ -126,7 +126,7 @@ class FileWalker(StatementWalker):
                     name, self.add(GoOp.PACKAGE, (recorder.string(specifier),), name)
                 )
         elif alias.type == "package_identifier":
-            self.module.bindings[text_of(alias)] = self.add(Op.MODULE, (), specifier)
+            self.module.bindings[self.text(alias)] = self.add(Op.MODULE, (), specifier)
         return NOTHING_KNOWN
 
     def _function_declaration(self, node: Node) -> int:
@@ -134,9 +134,9 @@ class FileWalker(StatementWalker):
         if name is None or self.scope is not self.module:
             return self.children(node)
         receiver = _receiver(node)
-        owner = text_of(receiver[1]) if receiver else ""
+        owner = self.text(receiver[1]) if receiver else ""
         kind = NodeKind.METHOD if receiver else NodeKind.FUNCTION
-        definition = self.recorder.define(owner, text_of(name), kind, node, self.line(name))
+        definition = self.recorder.define(owner, self.text(name), kind, node, self.line(name))
         signature = self._function_body(definition, node, receiver)
         if _is_named_like_test(definition, signature):
             definition.marks = (Mark.TEST,)
@@ -164,9 +164,11 @@ class FileWalker(StatementWalker):
         type_ = self.mention(type_name)
         for position, parameter in enumerate(parameters):
             # The constraint is written on the type, perhaps in another file.
-            self.scope.bindings[text_of(parameter)] = self.add(Op.MEMBER, (type_,), type_parameter(position))
+            self.scope.bindings[self.text(parameter)] = self.add(
+                Op.MEMBER, (type_,), type_parameter(position)
+            )
         if variable:
-            self.scope.bindings[text_of(variable)] = self.instance(type_)
+            self.scope.bindings[self.text(variable)] = self.instance(type_)
 
 
 _Receiver = tuple[Node | None, Node, list[Node]]

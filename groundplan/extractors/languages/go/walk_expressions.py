@@ -9,7 +9,8 @@ from groundplan.extractors.languages.go.facts import SLICE, GoOp
 from groundplan.extractors.languages.go.walk_types import TypeWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.shapes import ends, operation
+from groundplan.extractors.languages.shared.walker import code_children
 
 # The elements of a longer literal are walked but not kept: it is a table of data.
 MAX_KEPT_ELEMENTS = 64
@@ -46,11 +47,11 @@ class ExpressionWalker(TypeWalker):
         }
 
     def _string(self, node: Node) -> int:
-        return self.recorder.string(string_value(node))
+        return self.recorder.string(string_value(self.source[node.start_byte : node.end_byte]))
 
     def _member(self, node: Node) -> tuple[int, int]:
         """A selector's expression, and the line of its last name."""
-        operand, name = node.child_by_field_name("operand"), node.child_by_field_name("field")
+        operand, name = ends(node, 3, "operand", "field")
         if operand is None or name is None:
             return self.children(node), self.line(node)
         if operand.type == "identifier":
@@ -59,8 +60,7 @@ class ExpressionWalker(TypeWalker):
                 self.recorder.use(Use.READ, receiver, self.line(operand))
         else:
             receiver = self.value(operand)
-        text = self.source[name.start_byte : name.end_byte].decode()
-        return self.add(Op.MEMBER, (receiver,), text), name.start_point[0] + 1
+        return self.add(Op.MEMBER, (receiver,), self.text(name)), name.start_point[0] + 1
 
     def _selector(self, node: Node) -> int:
         number, line = self._member(node)
@@ -73,7 +73,7 @@ class ExpressionWalker(TypeWalker):
         return self.unread(node), self.line(node)
 
     def _call(self, node: Node) -> int:
-        function, arguments = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+        function, arguments = ends(node, 2, "function", "arguments")
         if function is None or arguments is None:
             return self.children(node)
         if function.type == "index_expression" and (generic := function.child_by_field_name("operand")):
@@ -108,8 +108,10 @@ class ExpressionWalker(TypeWalker):
         return self.add(Op.ELEMENT, (operand,)) if node.children[0].type == "<-" else operand
 
     def _binary(self, node: Node) -> int:
-        operands = self.field(node, "left"), self.field(node, "right")
-        operator = (node.child_by_field_name("operator") or node).type
+        left, operator, right = operation(node)
+        if left is None or right is None:
+            return self.children(node)
+        operands = self.value(left), self.value(right)
         if operator == "+":
             return self.add(Op.TEMPLATE, operands)
         if operator in ("<<", ">>"):
@@ -123,7 +125,7 @@ class ExpressionWalker(TypeWalker):
     def _literal(self, node: Node, type_: int, instance: int, depth: int) -> int:
         keys, values = [], []
         for element in code_children(node):
-            key, value = element.child_by_field_name("key"), element.child_by_field_name("value")
+            key, value = ends(element, 3, "key", "value") if element.child_count > 1 else (None, None)
             keys.append(self._key(key, instance, depth) if key else "")
             values.append(self._element(value or element, Op.ELEMENT, instance, depth))
         if not values or len(values) > MAX_KEPT_ELEMENTS:
@@ -139,7 +141,7 @@ class ExpressionWalker(TypeWalker):
         if name is None or name.type != "identifier":
             self._element(node, GoOp.RANGE_KEY, instance, depth)
             return ""
-        text = text_of(name)
+        text = self.text(name)
         self.recorder.use(Use.READ, self.add(GoOp.KEY, (instance, self.name(name)), text), self.line(name))
         return text
 
@@ -154,8 +156,7 @@ class ExpressionWalker(TypeWalker):
         return self.value(inner)
 
 
-def string_value(node: Node) -> str:
-    written = node.text or b""
+def string_value(written: bytes) -> str:
     content = written[1:-1]
     if b"\\" in content and written.startswith(b'"'):
         # Go's escapes are Python's, but for bytes above 127, which no name or address holds.

@@ -8,7 +8,8 @@ from groundplan.extractors.languages.go.walk_expressions import ExpressionWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Signature
 from groundplan.extractors.languages.shared.recorder import Recorder
 from groundplan.extractors.languages.shared.scopes import Scope
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.shapes import ends
+from groundplan.extractors.languages.shared.walker import code_children
 
 MAX_ASSIGNMENTS = 8
 
@@ -78,7 +79,7 @@ class StatementWalker(ExpressionWalker):
     def declare(self, spec: Node, names: list[Node], repeated: Node) -> None:
         """The variables or constants of `spec`, whose type and values are written in `repeated`."""
         values = self.declared_values(repeated, len(names))
-        self.scope.bindings.update(zip(map(text_of, names), values, strict=True))
+        self.scope.bindings.update(zip(map(self.text, names), values, strict=True))
 
     def declared_values(self, spec: Node, count: int) -> list[int]:
         typed = self.typed(spec)
@@ -120,7 +121,7 @@ class StatementWalker(ExpressionWalker):
         return [self.add(Op.ITEM, (values[0],), str(position)) for position in range(count)]
 
     def _assignment(self, node: Node) -> int:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        left, right = ends(node, 3, "left", "right")
         if left is None or right is None:
             return self.children(node)
         targets = code_children(left)
@@ -139,7 +140,7 @@ class StatementWalker(ExpressionWalker):
         for target, value in zip(targets, values, strict=False):
             if target.type != "identifier":
                 self.recorder.assign(self.value(target), value)
-            elif (name := text_of(target)) == "_":
+            elif (name := self.text(target)) == "_":
                 continue
             elif operator == ":=" and name not in self.scope.bindings:
                 self.scope.bindings[name] = value
@@ -176,11 +177,11 @@ class StatementWalker(ExpressionWalker):
             if case.type not in ("type_case", "default_case"):
                 continue
             self.scope = header.branch_off()
-            written = [n for n in case.children_by_field_name("type") if n.is_named and text_of(n) != "nil"]
+            written = [n for n in case.children_by_field_name("type") if n.is_named and self.text(n) != "nil"]
             types = [self.value(type_) for type_ in written]
             if alias:
                 is_narrowed = len(types) == 1 and not any(part.type == "," for part in case.children)
-                self.scope.bindings[text_of(alias)] = self.instance(types[0]) if is_narrowed else subject
+                self.scope.bindings[self.text(alias)] = self.instance(types[0]) if is_narrowed else subject
             for body in case.named_children:
                 if body.type == "statement_list":
                     self.value(body)
@@ -193,4 +194,7 @@ def _names(spec: Node) -> list[Node]:
 
 
 def _operator(node: Node) -> str:
-    return next((part.type for part in node.children if not part.is_named), "")
+    for part in node.children:
+        if not part.is_named:
+            return part.type
+    return ""

@@ -24,7 +24,7 @@ from groundplan.extractors.languages.go.facts import (
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Signature, Use
 from groundplan.extractors.languages.shared.nesting import NestingWalker
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.model.graph import NodeKind
 
 _NAMES = ("identifier", "type_identifier")
@@ -109,7 +109,7 @@ class TypeWalker(NestingWalker):
         """Binds them in the current scope, and gives each one's expression under its type variable's name."""
         written = node.child_by_field_name("type_parameters")
         pairs = [
-            (text_of(name), group)
+            (self.text(name), group)
             for group in (code_children(written) if written else ())
             for name in group.children_by_field_name("name")
         ]
@@ -133,7 +133,7 @@ class TypeWalker(NestingWalker):
             value = self.typed(group)
             if variadic := group.type == "variadic_parameter_declaration":
                 value = self.add(Op.OBJECT, (value,), SLICE)
-            written = [text_of(name) for name in group.children_by_field_name("name")] or ["_"]
+            written = [self.text(name) for name in group.children_by_field_name("name")] or ["_"]
             names += written
             values += [value] * len(written)
         return tuple(names), tuple(values), variadic
@@ -141,7 +141,7 @@ class TypeWalker(NestingWalker):
     def _in_package(self, node: Node) -> int:
         package, name = node.child_by_field_name("package"), node.child_by_field_name("name")
         return (
-            self.add(Op.MEMBER, (self.name(package),), text_of(name)) if package and name else NOTHING_KNOWN
+            self.add(Op.MEMBER, (self.name(package),), self.text(name)) if package and name else NOTHING_KNOWN
         )
 
     def _qualified(self, node: Node) -> int:
@@ -178,7 +178,7 @@ class TypeWalker(NestingWalker):
             return self.children(node)
         recorder = self.recorder
         definition = recorder.define(
-            self.inside, text_of(name), NodeKind.CLASS, _whole(node), self.line(name)
+            self.inside, self.text(name), NodeKind.CLASS, _whole(node), self.line(name)
         )
         if self.scope is not self.module:
             self.scope.bindings[definition.name] = self.add(Op.SYMBOL, (), definition.qualified_name)
@@ -223,7 +223,7 @@ class TypeWalker(NestingWalker):
             return
         value = self.instance(self.value(written))
         for name_node in names:
-            text = text_of(name_node)
+            text = self.text(name_node)
             if owner.number and text != "_":
                 field = self.recorder.define(
                     owner.qualified_name, text, NodeKind.VARIABLE, node, self.line(node)
@@ -242,7 +242,7 @@ class TypeWalker(NestingWalker):
 
     def _required_method(self, owner: Definition, node: Node) -> None:
         recorder = self.recorder
-        name = text_of(node.child_by_field_name("name") or node)
+        name = self.text(node.child_by_field_name("name") or node)
         if not owner.number:
             recorder.declare(owner.qualified_name, name).values = (self.callable(self.signature(node)),)
             return

@@ -52,7 +52,24 @@ class JavaInference(NominalInference):
         return found or (external(dotted) if name[:1].isupper() else self.module(module.path, dotted))
 
     def top_level_type(self, path: str, namespace: str, name: str) -> Values:
-        return self.project.remember(self._top_level_type, path, namespace, name, otherwise=())
+        for dotted in self._listed(path, import_key(name)):
+            return tuple(map(_imported, self.qualified(path, dotted)))
+        for owner in self._listed(path, static_import_key(name)):
+            if found := self._nested_in(path, owner, name):
+                return found
+        own = self.declarations.symbol(path, name)
+        if own and own.kind == Kind.CLASS:
+            return (own,)
+        if found := self.types.find(path, namespace, name):
+            return found
+        wildcards = self._listed(path, WILDCARDS)
+        for owner in wildcards:
+            if found := self.types.find(path, owner, name) or self._nested_in(path, owner, name):
+                return found_by(found, Method.IMPORT)
+        for owner in self._listed(path, STATIC_WILDCARDS):
+            if found := self._nested_in(path, owner, name):
+                return found
+        return next(filter(None, (self.types.stray(owner, name) for owner in wildcards)), ())
 
     def unplaced(self, path: str, namespace: str, name: str, is_type: bool) -> Values:
         for owner in self._listed(path, static_import_key(name)):
@@ -95,28 +112,16 @@ class JavaInference(NominalInference):
         return self.declarations.names(path, key) or ()
 
     def _qualified(self, folder: str, dotted: str) -> Values:
-        first, *rest = dotted.split(".")
-        return self.within(self.module(f"{folder}/", first)[0], rest)
+        outer, _, last = dotted.rpartition(".")
+        package, rest = self.project.remember(self._split, outer or last, otherwise=("", list[str]()))
+        return self.within(self.module(f"{folder}/", package)[0], (*rest, last) if outer else ())
 
-    def _top_level_type(self, path: str, namespace: str, name: str) -> Values:
-        for dotted in self._listed(path, import_key(name)):
-            return tuple(map(_imported, self.qualified(path, dotted)))
-        for owner in self._listed(path, static_import_key(name)):
-            if found := self._nested_in(path, owner, name):
-                return found
-        own = self.declarations.symbol(path, name)
-        if own and own.kind == Kind.CLASS:
-            return (own,)
-        if found := self.types.find(path, namespace, name):
-            return found
-        wildcards = self._listed(path, WILDCARDS)
-        for owner in wildcards:
-            if found := self.types.find(path, owner, name) or self._nested_in(path, owner, name):
-                return found_by(found, Method.IMPORT)
-        for owner in self._listed(path, STATIC_WILDCARDS):
-            if found := self._nested_in(path, owner, name):
-                return found
-        return next(filter(None, (self.types.stray(owner, name) for owner in wildcards)), ())
+    def _split(self, dotted: str) -> tuple[str, list[str]]:
+        """What is surely a package, from wherever it is seen, and the names after that."""
+        package, *rest = dotted.split(".")
+        while rest and not rest[0][:1].isupper() and package not in self.types.named(rest[0]):
+            package += f".{rest.pop(0)}"
+        return package, rest
 
     def _nested_in(self, path: str, owner: str, name: str) -> Values:
         classes = [class_ for class_ in self.qualified(path, owner) if class_.kind == Kind.CLASS]

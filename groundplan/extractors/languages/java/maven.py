@@ -94,6 +94,9 @@ class Maven:
         )
 
     def _own_project(self, path: str, group: str, artifact: str) -> tuple[str, ...]:
+        # Every source file depends on these look-ups, and a lone project needs none for each dependency.
+        if len(self._project.files_named(POM_NAME)) == 1:
+            return ()
         announcers = self._project.announcers(_announcement(artifact))
         return _nearest(path, [other for other in announcers if self.effective(other).group == group])
 

@@ -8,7 +8,8 @@ from groundplan.extractors.languages.nominal.walk_definitions import DefinitionW
 from groundplan.extractors.languages.nominal.walk_expressions import Parameter
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.shapes import ends
+from groundplan.extractors.languages.shared.walker import code_children
 
 ANNOTATIONS = ("annotation", "marker_annotation")
 _INTEGERS = [f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")]
@@ -25,6 +26,7 @@ class CodeWalker(DefinitionWalker):
         super().__init__(source, recorder)
         self._subject = NOTHING_KNOWN  # What the patterns being walked are matched against.
         self._yielded: list[int] = []
+        self._has_arrays = b"[" in source
         self._has_patterns = b"instanceof" in source
         self.handlers |= {
             **dict.fromkeys(_NAMELESS, lambda node: NOTHING_KNOWN),
@@ -33,15 +35,13 @@ class CodeWalker(DefinitionWalker):
             **dict.fromkeys(("true", "false"), lambda node: self.boolean),
             **dict.fromkeys(ANNOTATIONS, self.annotation),
             **dict.fromkeys(("for_statement", "catch_clause", "try_with_resources_statement"), self.block),
-            **dict.fromkeys(
-                ("unary_expression", "update_expression", "expression_statement"), self.inner_value
-            ),
+            **dict.fromkeys(("unary_expression", "update_expression"), self.inner_value),
             **dict.fromkeys(("type_pattern", "record_pattern_component"), self._type_pattern),
             "decimal_floating_point_literal": lambda node: self._number(node, "double", "f", "float"),
             "character_literal": self.constant_type("char"),
             "void_type": self.constant_type("void"),
             "string_literal": self.text_value,
-            "type_identifier": lambda node: self.named_type(text_of(node), node),
+            "type_identifier": lambda node: self.named_type(self.text(node), node),
             "scoped_type_identifier": lambda node: self.named_type(self._dotted(node), node),
             "generic_type": self._generic_type,
             "array_type": lambda node: self.with_dimensions(self.field(node, "element"), node),
@@ -79,19 +79,19 @@ class CodeWalker(DefinitionWalker):
 
     def annotation(self, node: Node) -> int:
         name, listed = node.child_by_field_name("name"), node.child_by_field_name("arguments")
-        type_ = self.named_type("".join(text_of(name).split()), name) if name else NOTHING_KNOWN
+        type_ = self.named_type("".join(self.text(name).split()), name) if name else NOTHING_KNOWN
         values, keywords = [], []
         for argument in code_children(listed) if listed else ():
             if argument.type == "element_value_pair":
-                keywords.append(text_of(argument.named_children[0]))
+                keywords.append(self.text(argument.named_children[0]))
                 values.append(self.field(argument, "value"))
             else:
                 values.append(self.value(argument))
         return self.add(Op.CALL, (type_, *values), ",".join(keywords))
 
     def with_dimensions(self, element: int, node: Node) -> int:
-        dimensions = node.child_by_field_name("dimensions")
-        return self.array_of(element, text_of(dimensions).count("[")) if dimensions else element
+        dimensions = node.child_by_field_name("dimensions") if self._has_arrays else None
+        return self.array_of(element, self.text(dimensions).count("[")) if dimensions else element
 
     def parameter(self, node: Node) -> tuple[Node, int | None]:
         """Its name and a value of its type."""
@@ -107,7 +107,7 @@ class CodeWalker(DefinitionWalker):
 
     def arguments(self, node: Node) -> list[Node]:
         listed = node.child_by_field_name("arguments")
-        return [_unwrapped(argument) for argument in code_children(listed)] if listed else []
+        return _arguments_in(listed) if listed else []
 
     # Types.
 
@@ -117,10 +117,10 @@ class CodeWalker(DefinitionWalker):
         return None if type_ is None or _is_var(type_) else self.declared(type_)
 
     def _primitive(self, node: Node) -> int:
-        return self.add(Op.OBJECT, (), text_of(node))
+        return self.add(Op.OBJECT, (), self.text(node))
 
     def _number(self, node: Node, plain: str, suffix: str, suffixed: str) -> int:
-        return self.add(Op.OBJECT, (), suffixed if text_of(node)[-1:].lower() == suffix else plain)
+        return self.add(Op.OBJECT, (), suffixed if self.text(node)[-1:].lower() == suffix else plain)
 
     def _dotted(self, node: Node) -> str:
         names = []
@@ -129,9 +129,9 @@ class CodeWalker(DefinitionWalker):
             if node.type == "generic_type":
                 self.children(parts[-1])
             else:
-                names.append(text_of(parts[-1]))
+                names.append(self.text(parts[-1]))
             node = parts[0]
-        return ".".join([text_of(node), *reversed(names)])
+        return ".".join([self.text(node), *reversed(names)])
 
     def _generic_type(self, node: Node) -> int:
         parts = node.named_children
@@ -145,7 +145,7 @@ class CodeWalker(DefinitionWalker):
     # Expressions.
 
     def _field_access(self, node: Node) -> int:
-        owner, name = node.child_by_field_name("object"), node.child_by_field_name("field")
+        owner, name = ends(node, 3, "object", "field")
         if owner is None or name is None:
             return self.children(node)
         if name.type == "this":
@@ -154,24 +154,24 @@ class CodeWalker(DefinitionWalker):
 
     def _enclosing(self, type_: Node, op: int) -> int:
         """`Outer.this`, `Outer.super` or `Interface.super`."""
-        written = text_of(type_).rpartition(".")[2]
+        written = self.text(type_).rpartition(".")[2]
         around = next((name for name in self.place.classes if name.rpartition(".")[2] == written), None)
-        return self.add(op, (), around) if around else self.instance(self.named_type(text_of(type_), type_))
+        return self.add(op, (), around) if around else self.instance(self.named_type(self.text(type_), type_))
 
     def _invocation(self, node: Node) -> int:
-        owner, name = node.child_by_field_name("object"), node.child_by_field_name("name")
-        if name is None:
-            return self.children(node)
+        parts = node.children
+        if len(parts) > 4 or parts[1].is_extra:
+            parts = [part for part in parts if not part.is_extra]
+        *before, name, listed = parts
         receiver, types = None, []
-        if owner is not None and node.named_child_count > 3:
-            listed = node.child_by_field_name("type_arguments")
-            types = [self.instance(type_) for type_ in self.values(listed)] if listed else []
-            if any(child.type == "super" for child in node.named_children[1:]):
-                receiver = self._enclosing(owner, Op.SUPER)
-        if owner is not None and receiver is None:
-            receiver = self.value(owner)
-        callee = self.method(receiver, text_of(name), types)
-        return self.call(callee, self.arguments(node), name.start_point[0] + 1)
+        if len(before) > 2 and before[-1].type == "type_arguments":
+            types = [self.instance(type_) for type_ in self.values(before[-1])]
+        if len(before) > 2 and before[2].type == "super":
+            receiver = self._enclosing(before[0], Op.SUPER)
+        elif before:
+            receiver = self.value(before[0])
+        callee = self.method(receiver, self.text(name), types)
+        return self.call(callee, _arguments_in(listed), name.start_point[0] + 1)
 
     def placeholder(self, node: Node) -> int:
         return (
@@ -181,7 +181,7 @@ class CodeWalker(DefinitionWalker):
     def _reference(self, node: Node) -> int:
         passed_as = self.add(NominalOp.PASSED_AS, (self.expected(node),))
         receiver, last = self.value(node.children[0]), node.children[-1]
-        callee = receiver if last.type == "new" else self.method(receiver, text_of(last))(passed_as)
+        callee = receiver if last.type == "new" else self.method(receiver, self.text(last))(passed_as)
         result = self.add(Op.CALL, (callee,))
         if last.type == "new":
             self.use(Use.READ, self.add(NominalOp.CONSTRUCTORS, (receiver,)), self.line(last))
@@ -202,7 +202,7 @@ class CodeWalker(DefinitionWalker):
         parameters: list[Parameter] = []
         for child in () if listed is None else code_children(listed) if listed.child_count else (listed,):
             name, declared = self.parameter(child) if child.named_child_count else (child, None)
-            parameters.append((text_of(name), declared))
+            parameters.append((self.text(name), declared))
         return self.function(expected, parameters, node.child_by_field_name("body"))
 
     def _cast(self, node: Node) -> int:
@@ -213,7 +213,7 @@ class CodeWalker(DefinitionWalker):
 
     def _new_array(self, node: Node) -> int:
         sizes = node.children_by_field_name("dimensions")
-        count = sum(1 if size.type == "dimensions_expr" else text_of(size).count("[") for size in sizes)
+        count = sum(1 if size.type == "dimensions_expr" else self.text(size).count("[") for size in sizes)
         return self.array_of(self.first_value(node), count)
 
     # Patterns.
@@ -231,20 +231,20 @@ class CodeWalker(DefinitionWalker):
         self.field(node, "pattern")
         declared = self.declared(node.child_by_field_name("right"))
         if name := node.child_by_field_name("name"):
-            self.scope.bindings[text_of(name)] = declared
+            self.scope.bindings[self.text(name)] = declared
         return self.boolean
 
     def _type_pattern(self, node: Node) -> int:
         *written, name = code_children(node)
         if written:
-            self.scope.bindings[text_of(name)] = (
+            self.scope.bindings[self.text(name)] = (
                 self._subject if _is_var(written[-1]) else self.declared(written[-1])
             )
         return NOTHING_KNOWN
 
     def _record_pattern(self, node: Node) -> int:
         type_, *_, body = code_children(node)
-        named = self.named_type(text_of(type_), type_) if type_.type == "identifier" else self.value(type_)
+        named = self.named_type(self.text(type_), type_) if type_.type == "identifier" else self.value(type_)
         for position, component in enumerate(code_children(body)):
             self._subject = self.add(NominalOp.COMPONENT, (self.instance(named),), str(position))
             self.value(component)
@@ -273,9 +273,9 @@ class CodeWalker(DefinitionWalker):
     def _label(self, node: Node) -> int:
         subject = self._subject
         for child in code_children(node):
-            if child.type == "identifier" and self.scope.find(text_of(child)) is None:
+            if child.type == "identifier" and self.scope.find(self.text(child)) is None:
                 self.use(
-                    Use.READ, self.add(JavaOp.CASE, (subject, self.where), text_of(child)), self.line(child)
+                    Use.READ, self.add(JavaOp.CASE, (subject, self.where), self.text(child)), self.line(child)
                 )
             else:
                 self.value(child)
@@ -300,7 +300,7 @@ class CodeWalker(DefinitionWalker):
     def _local(self, declarator: Node, declared: int | None) -> None:
         if name := declarator.child_by_field_name("name"):
             declared = declared and self.with_dimensions(declared, declarator)
-            self.declare_local(text_of(name), declared, declarator.child_by_field_name("value"))
+            self.declare_local(self.text(name), declared, declarator.child_by_field_name("value"))
 
     def _resource(self, node: Node) -> int:
         if node.child_by_field_name("name") is None:
@@ -313,7 +313,7 @@ class CodeWalker(DefinitionWalker):
         self.scope = outer.branch_off()
         element = self.add(Op.ELEMENT, (self.field(node, "value"),))
         name, declared = self.parameter(node)
-        self.scope.bindings[text_of(name)] = element if declared is None else declared
+        self.scope.bindings[self.text(name)] = element if declared is None else declared
         self.field(node, "body")
         self.scope = outer
         return NOTHING_KNOWN
@@ -321,8 +321,12 @@ class CodeWalker(DefinitionWalker):
     def _caught(self, node: Node) -> int:
         types = [t for child in node.named_children if child.type == "catch_type" for t in self.values(child)]
         if types and (name := node.child_by_field_name("name")):
-            self.scope.bindings[text_of(name)] = self.either(list(map(self.instance, types)))
+            self.scope.bindings[self.text(name)] = self.either(list(map(self.instance, types)))
         return NOTHING_KNOWN
+
+
+def _arguments_in(listed: Node) -> list[Node]:
+    return [_unwrapped(argument) for argument in code_children(listed)] if listed.named_child_count else []
 
 
 def _unwrapped(node: Node) -> Node:

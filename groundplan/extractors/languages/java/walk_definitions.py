@@ -25,7 +25,7 @@ from groundplan.extractors.languages.nominal.facts import (
 from groundplan.extractors.languages.nominal.walk_definitions import CONSTRUCTOR_FLAGS
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Import, Op, Signature, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.model.graph import Mark, NodeKind
 
 _CLASSES = [f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type")]
@@ -70,7 +70,7 @@ class FileWalker(CodeWalker):
 
     def _package(self, node: Node) -> int:
         *annotations, name = code_children(node) or [node]
-        self.enter_namespace("".join(text_of(name).split()))
+        self.enter_namespace("".join(self.text(name).split()))
         for annotation in annotations:
             self.value(annotation)
         return NOTHING_KNOWN
@@ -79,7 +79,7 @@ class FileWalker(CodeWalker):
         parts = code_children(node)
         if not parts or node.has_error:
             return NOTHING_KNOWN
-        dotted = "".join(text_of(parts[0]).split())
+        dotted = "".join(self.text(parts[0]).split())
         owner, _, name = dotted.rpartition(".")
         is_static = node.children[1].type == STATIC
         names: tuple[str, ...] = ()
@@ -120,7 +120,7 @@ class FileWalker(CodeWalker):
             parts = [part for part in code_children(parameter) if part.type not in ANNOTATIONS]
             written = code_children(parts[-1]) if len(parts) > 1 else []
             if parts:
-                bounds[text_of(parts[0])] = written[0] if written else None
+                bounds[self.text(parts[0])] = written[0] if written else None
                 others += written[1:]
         self.bind_type_variables(bounds, by_position)
         for bound in others:
@@ -134,7 +134,7 @@ class FileWalker(CodeWalker):
         if name is None or body is None:
             return self.children(node)
         flags = NominalFlag.INTERFACE if node.type == "interface_declaration" else 0
-        class_ = self.define_class(node, name, text_of(name), text_of(name), flags)
+        class_ = self.define_class(node, name, self.text(name), self.text(name), flags)
         with self.inside(class_):
             class_.type_parameters = self._type_variables(node, by_position=False)
             self._bases(class_, node)
@@ -157,7 +157,7 @@ class FileWalker(CodeWalker):
                 for listed in code_children(child):
                     for base in code_children(listed) if listed.type == "type_list" else (listed,):
                         self.inherit(class_, self.value(base), self.line(base))
-                        if _is_test_case(class_.name, text_of(base)):
+                        if _is_test_case(class_.name, self.text(base)):
                             self._test_classes.setdefault(class_.qualified_name, "test")
             elif child.type == "permits":
                 self.children(child)
@@ -177,7 +177,7 @@ class FileWalker(CodeWalker):
             (fields if member.type in _FIELDS else others).append(member)
         if len(self.place.classes) > 1:
             declarators = [each for field in fields for each in field.children_by_field_name("declarator")]
-            self.hide_variables([text_of(each.child_by_field_name("name") or each) for each in declarators])
+            self.hide_variables([self.text(each.child_by_field_name("name") or each) for each in declarators])
         for member in others:
             self.value(member)
         return [field for node in fields for field in self._fields(node)]
@@ -260,7 +260,7 @@ class FileWalker(CodeWalker):
         flags = CONSTRUCTOR_FLAGS if node.type in _CONSTRUCTORS else 0
         flags |= (NominalFlag.PRIVATE | Flag.NEVER_OVERRIDES) * ("private" in keywords)
         flags |= Flag.NEVER_OVERRIDES * ("static" in keywords)
-        method = self.define_method(node, text_of(name), self.line(name), flags)
+        method = self.define_method(node, self.text(name), self.line(name), flags)
         owner = self.place.classes[0] if self.place.classes else ""
         if owner != self.parent:
             self.use(Use.READ, self._bind_anonymous(owner, method), self.line(name))
@@ -293,7 +293,7 @@ class FileWalker(CodeWalker):
         for child in written:
             if child.type != "receiver_parameter":
                 name, declared = self.parameter(child)
-                text, value = text_of(name), declared or NOTHING_KNOWN
+                text, value = self.text(name), declared or NOTHING_KNOWN
                 injected = self._injected(child) if self._injects else NOTHING_KNOWN
                 values.append(self.recorder.parameter(self.parent, text, len(names), value, injected))
                 names.append(text)
@@ -309,7 +309,7 @@ class FileWalker(CodeWalker):
         """Spring's `@Value` is to a parameter what a default is."""
         modifiers = parameter.child(0)
         written = modifiers.named_children if modifiers and modifiers.type == "modifiers" else []
-        found = [node for node in written if text_of(node).startswith("@Value(")]
+        found = [node for node in written if self.text(node).startswith("@Value(")]
         return self.annotation(found[0]) if found else NOTHING_KNOWN
 
     def _note_convention(self, method: Definition, keywords: set[str]) -> None:

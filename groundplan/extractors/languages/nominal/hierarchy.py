@@ -22,11 +22,13 @@ class NominalHierarchy(Hierarchy):
         super().__init__(inference)
         self._types = inference.types
         self._library = inference.library
+        self._may_have_parts = inference.has_partial_classes
         self._declarations = inference.declarations
 
     def parts(self, path: str, name: str) -> Values:
         """Each declaration of a class, the main one first. Only a partial class has several."""
-        return self.remember(self._parts, path, name, otherwise=(Value(Kind.CLASS, path, name),))
+        alone = (Value(Kind.CLASS, path, name),)
+        return self.remember(self._parts, path, name, otherwise=alone) if self._may_have_parts else alone
 
     def lineage(self, path: str, name: str) -> Values:
         """Every declaration in the repository that can supply a member, in look-up order."""

@@ -1,7 +1,7 @@
 """What names, members and calls stand for where types are declared."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from groundplan.extractors.languages.nominal.conversions import BuiltIns, Conversions
 from groundplan.extractors.languages.nominal.facts import (
@@ -46,6 +46,7 @@ class NominalInference(Inference):
     built_ins: BuiltIns
     iterable: str  # The outside type whose argument a loop's variable has.
     prefers_derived = False  # Whether any overload that fits hides better ones in base classes.
+    has_partial_classes = False
     hierarchy: NominalHierarchy
     calls: Overloads
 
@@ -147,7 +148,7 @@ class NominalInference(Inference):
     def type_named(self, path: str, place: str, dotted: str) -> Values:
         return self.project.remember(self._type_named, path, place, dotted, otherwise=UNKNOWN)
 
-    def within(self, value: Value, names: list[str]) -> Values:
+    def within(self, value: Value, names: Sequence[str]) -> Values:
         """The type that a namespace or a type has under these further names."""
         for name in names:
             if value.kind == Kind.MODULE:

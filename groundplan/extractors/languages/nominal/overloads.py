@@ -196,10 +196,14 @@ class Overloads(Calls):
         found: list[Candidate] = []
         for owner in self._hierarchy.lineage(path, class_name):
             function = self._declarations.symbol(owner.path, f"{owner.name}.{name}")
-            hidden = NominalFlag.CONSTRUCTOR | NominalFlag.EXPLICIT | NominalFlag.PRIVATE * (owner not in own)
-            if function is None or function.kind == Kind.CLASS or self._declarations.flags(function) & hidden:
+            if function is None or function.kind == Kind.CLASS:
                 continue
-            if self._declarations.flags(function) & Flag.NO_NODE:
+            flags = self._declarations.flags(function)
+            if flags & (
+                NominalFlag.CONSTRUCTOR | NominalFlag.EXPLICIT | NominalFlag.PRIVATE * (owner not in own)
+            ):
+                continue
+            if flags & Flag.NO_NODE:
                 function = self.inference.bound(function.path, function.name)[0]
             found += [
                 candidate

@@ -21,7 +21,6 @@ from groundplan.extractors.languages.nominal.walk_expressions import ExpressionW
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Signature, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.scopes import Bindings, Scope
-from groundplan.extractors.languages.shared.walker import text_of
 from groundplan.model.graph import Mark, NodeKind
 
 # These hold for a name only if they hold for every overload.
@@ -74,7 +73,7 @@ class DefinitionWalker(ExpressionWalker):
     def define_class(self, node: Node, name: Node, label: str, known_as: str, flags: int) -> Definition:
         """`label` is the last part of the id, and `known_as` the name by which the class is looked up."""
         definition = self.recorder.define(self.parent, label, NodeKind.CLASS, node, self.line(name))
-        definition.name = text_of(name)
+        definition.name = self.text(name)
         definition.flags |= flags
         qualified_name = definition.qualified_name
         if not self.parent and flags & NominalFlag.PRIVATE:
@@ -122,7 +121,7 @@ class DefinitionWalker(ExpressionWalker):
 
     def define_field(self, node: Node, name: Node, flags: int = 0) -> Definition:
         """Call it after the class's methods are defined, since they keep the plain id."""
-        text = text_of(name)
+        text = self.text(name)
         taken = self.recorder.definitions.get(f"{self.parent}.{text}")
         label = hidden_field(text) if taken and taken.kind is not NodeKind.VARIABLE else text
         definition = self.recorder.define(self.parent, label, NodeKind.VARIABLE, node, self.line(name))

@@ -8,7 +8,7 @@ from groundplan.extractors.languages.nominal.facts import ARRAY, EITHER, Nominal
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.nesting import NestingWalker
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import text_of
+from groundplan.extractors.languages.shared.shapes import operation
 
 _TYPE_NAMES = frozenset((NominalOp.TYPE, Op.INDEX, Op.SYMBOL))
 _TEXTS = frozenset((Op.STRING, Op.TEMPLATE))
@@ -35,6 +35,7 @@ class ExpressionWalker(NestingWalker):
         self._string_variables: set[str] = set()
         self.handlers |= {
             "identifier": self.identifier,
+            "expression_statement": self._statement,
             "block": self.block,
             "if_statement": self._if,
             "return_statement": self._return,
@@ -106,7 +107,7 @@ class ExpressionWalker(NestingWalker):
     # Names and variables.
 
     def identifier(self, node: Node) -> int:
-        text = text_of(node)
+        text = self.text(node)
         number = self.scope.find(text)
         if number is None:
             number = self.add(Op.NAME, (self.where,), text)
@@ -114,7 +115,7 @@ class ExpressionWalker(NestingWalker):
         return number
 
     def read(self, receiver: int, name: Node) -> int:
-        number = self.add(Op.MEMBER, (receiver,), text_of(name))
+        number = self.add(Op.MEMBER, (receiver,), self.text(name))
         self.use(Use.READ, number, name.start_point[0] + 1)
         return number
 
@@ -147,14 +148,13 @@ class ExpressionWalker(NestingWalker):
             self._string_variables.discard(name)
 
     def assignment(self, node: Node) -> int:
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        left, operator, right = operation(node)
         if left is None or right is None:
             return self.children(node)
         target = self.value(left)
         value = self.value_as(right, target)
-        if left.type == "identifier" and (name := text_of(left)) in self._string_variables:
-            operator = node.child_by_field_name("operator")
-            if operator and operator.type == "+=":
+        if left.type == "identifier" and (name := self.text(left)) in self._string_variables:
+            if operator == "+=":
                 value = self.add(Op.TEMPLATE, (target, value))
             self._rebind(name, self.recorder.union((target, value)))
         elif self.expressions[target][0] in (Op.NAME, Op.MEMBER):
@@ -177,6 +177,11 @@ class ExpressionWalker(NestingWalker):
             self.value(child)
         self.scope = outer
         return NOTHING_KNOWN
+
+    def _statement(self, node: Node) -> int:
+        """It has a value, since it may be an arm of a `switch`."""
+        parts = node.children
+        return self.value(parts[0]) if len(parts) == 2 else self.inner_value(node)
 
     def _if(self, node: Node) -> int:
         """A chain of `else if` is as deep as it is long."""
@@ -210,13 +215,12 @@ class ExpressionWalker(NestingWalker):
         spine = []
         left: Node | None = node
         while left is not None and left.type == "binary_expression":
-            spine.append(left)
-            left = left.child_by_field_name("left")
+            left, operator, right = operation(left)
+            spine.append((operator, right))
         value = NOTHING_KNOWN if left is None else self.value(left)
-        for link in reversed(spine):
-            operator, right = link.child_by_field_name("operator"), link.child_by_field_name("right")
+        for operator, right in reversed(spine):
             if operator and right:
-                value = self._operate(value, operator.type, right)
+                value = self._operate(value, operator, right)
         return value
 
     def _operate(self, left: int, operator: str, right_node: Node) -> int:
@@ -236,9 +240,9 @@ class ExpressionWalker(NestingWalker):
         for child in node.named_children:
             kind = child.type
             if kind == "escape_sequence":
-                text += _unescaped(text_of(child)[1:])
+                text += _unescaped(self.text(child)[1:])
             elif kind.endswith(("_fragment", "_content")):
-                text += text_of(child)
+                text += self.text(child)
             elif kind.endswith("interpolation"):
                 inserted = [self.value(c) for c in child.named_children if "interpolation" not in c.type]
                 parts += ([self.recorder.string(text)] if text else []) + inserted[:1]

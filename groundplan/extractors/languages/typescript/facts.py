@@ -1,5 +1,6 @@
 """What TypeScript and JavaScript add to the shared facts."""
 
+from functools import lru_cache
 from typing import Final
 
 from groundplan.extractors.languages.shared.facts import Flag
@@ -85,6 +86,7 @@ def global_key(name: str) -> str:
     return f"<global {name}>"
 
 
+@lru_cache(maxsize=4096)
 def extractor_of(path: str) -> str:
     if path.endswith((".ts", ".mts", ".cts")):
         return "typescript"

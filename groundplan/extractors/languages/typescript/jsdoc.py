@@ -52,10 +52,12 @@ def read_imports(comment: str) -> list[tuple[str, str, str]]:
 
 
 @lru_cache(maxsize=4096)
-def parse_type(written: str) -> Node | None:
+def parse_type(written: str) -> tuple[bytes, Node | None]:
+    """The source that the node is part of, and the node."""
     text = _FUNCTION.sub(_arrow, _MARKS.sub("", written.strip())).replace("*", "any")
-    root = Parser(_grammar()).parse(f"type T = {text}".encode()).root_node
-    return None if root.has_error else root.named_children[0].child_by_field_name("value")
+    source = f"type T = {text}".encode()
+    root = Parser(_grammar()).parse(source).root_node
+    return source, None if root.has_error else root.named_children[0].child_by_field_name("value")
 
 
 @cache

@@ -4,7 +4,6 @@ from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
-from groundplan.extractors.languages.shared.walker import text_of
 from groundplan.extractors.languages.typescript.facts import (
     HAS_NAMED_EXPORTS,
     WHOLE_MODULE,
@@ -87,17 +86,17 @@ class AssignmentWalker(CallWalker):
         if left.type == "member_expression":
             return self._assign_member(node, left, right)
         if left.type == "identifier" and node.start_byte < left.start_byte and "using" in keywords_of(node):
-            value = self.scope.bindings[text_of(left)] = self.value(right)
+            value = self.scope.bindings[self.text(left)] = self.value(right)
             return value
         if left.type == "identifier":
-            value = self._assigned_value(text_of(left), node, right, self.mention(left))
-            self.assign(text_of(left), value)
+            value = self._assigned_value(self.text(left), node, right, self.mention(left))
+            self.assign(self.text(left), value)
             return value
         value = self.value(right)
         for target, number in self.destructure(left, value):
             self.value(target)
             if not target.named_child_count:
-                self.assign(text_of(target), number)
+                self.assign(self.text(target), number)
         return value
 
     def _assigned_value(
@@ -152,7 +151,7 @@ class AssignmentWalker(CallWalker):
     def _assign_export(self, name: str, node: Node, right: Node) -> int:
         value = self.exported_value(name, right, node)
         # Compiled modules first set every export to `void 0`.
-        if unwrapped(right).type not in ("unary_expression", "undefined") and not text_of(right).endswith(
+        if unwrapped(right).type not in ("unary_expression", "undefined") and not self.text(right).endswith(
             "void 0"
         ):
             self.export(name, value)

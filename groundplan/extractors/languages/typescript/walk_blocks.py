@@ -60,7 +60,7 @@ class BlockWalker(AssignmentWalker):
         has_node = is_definition or (is_top_level and not _is_import(value))
         if has_node:
             self._with_nodes.add(declarator.id)
-        for name in [text_of(pattern)] if is_named else names_in(pattern):
+        for name in [self.text(pattern)] if is_named else names_in(pattern):
             if has_node:
                 bindings[name] = self.symbol(self.recorder.declare(self.scope.name, name))
             elif name != "require" and not (is_var and bindings.get(name) in self.assigned):
@@ -110,9 +110,9 @@ class BlockWalker(AssignmentWalker):
         self.scope = outer.branch_off()
         for target, number in self.destructure(left, element) if left else ():
             if node.child_by_field_name("kind"):
-                self.scope.bindings[text_of(target)] = number
+                self.scope.bindings[self.text(target)] = number
             else:
-                self.assign(text_of(target), number)
+                self.assign(self.text(target), number)
         self.field(node, "body")
         self.scope = outer
         return NOTHING_KNOWN
@@ -137,7 +137,7 @@ class BlockWalker(AssignmentWalker):
                 self._local(declarator, pattern, is_constant)
             elif pattern.type == "identifier":
                 code = whole(node) if len(declarators) == 1 else declarator
-                self._named(declarator, text_of(pattern), code, is_constant)
+                self._named(declarator, self.text(pattern), code, is_constant)
             else:
                 self._named_parts(declarator, pattern)
         return NOTHING_KNOWN
@@ -152,7 +152,7 @@ class BlockWalker(AssignmentWalker):
         value = declared
         if initial is not None:
             is_object = pattern.type == "identifier" and unwrapped(initial).type == "object"
-            holder = f"{self.scope.name}.{text_of(pattern)}".lstrip(".") if is_object else None
+            holder = f"{self.scope.name}.{self.text(pattern)}".lstrip(".") if is_object else None
             given = self.within(initial, Context(declared, holder))
             value = (
                 self.add(ScriptOp.DECLARED, (declared, given))
@@ -161,7 +161,7 @@ class BlockWalker(AssignmentWalker):
             )
         is_fixed = is_constant or declared or _is_import(initial)
         for target, number in self.destructure(pattern, value):
-            name = text_of(target)
+            name = self.text(target)
             if name == "require":  # As `createRequire` gives, which is still Node's.
                 continue
             self.assign(name, number)
@@ -198,7 +198,7 @@ class BlockWalker(AssignmentWalker):
         declared = self.written_type(declarator.child_by_field_name("type"))
         given = self.field(declarator, "value")
         for target, number in self.destructure(pattern, declared or given):
-            if variable := variables.get(text_of(target)):
+            if variable := variables.get(self.text(target)):
                 variable.values += (number,)
         recorder.holders = holders
 

@@ -7,7 +7,8 @@ from tree_sitter import Node
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Import, Op, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.scopes import Scope
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.shapes import ends
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.extractors.languages.typescript.facts import BY_REQUIRE, ScriptOp, ScriptUse
 from groundplan.extractors.languages.typescript.walk_names import Context
 from groundplan.extractors.languages.typescript.walk_tests import TestWalker
@@ -43,7 +44,7 @@ class CallWalker(TestWalker):
         return self.activation.base if kind == "super" else self.value(node)
 
     def _call(self, node: Node) -> int:
-        function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+        function, listed = ends(node, 2, "function", "arguments")
         if function is None or listed is None:
             return self.children(node)
         arguments = code_children(listed) if listed.type == "arguments" else [listed]
@@ -138,7 +139,7 @@ class CallWalker(TestWalker):
     def _element(self, node: Node) -> int:
         tag = node.child_by_field_name("name")
         is_component = tag is not None and (
-            tag.type == "member_expression" or (tag.type == "identifier" and not text_of(tag)[:1].islower())
+            tag.type == "member_expression" or (tag.type == "identifier" and not self.text(tag)[:1].islower())
         )
         component = self._callee(tag) if tag and is_component else NOTHING_KNOWN
         if is_component:
@@ -149,7 +150,7 @@ class CallWalker(TestWalker):
             if attribute.type != "jsx_attribute":
                 self.value(key)
             for part in given:
-                self._attribute(component, text_of(key), part)
+                self._attribute(component, self.text(key), part)
         return NOTHING_KNOWN
 
     def _attribute(self, component: int, name: str, given: Node) -> None:

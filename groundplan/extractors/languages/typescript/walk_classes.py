@@ -8,7 +8,7 @@ from tree_sitter import Node
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.scopes import Scope
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.extractors.languages.typescript.facts import ALIASED_TYPE, ScriptFlag, ScriptOp
 from groundplan.extractors.languages.typescript.walk_functions import FunctionWalker, whole
 from groundplan.extractors.languages.typescript.walk_names import (
@@ -67,7 +67,9 @@ class ClassWalker(FunctionWalker):
 
     def _class_declaration(self, node: Node) -> int:
         name, code = node.child_by_field_name("name") or node, whole(node)
-        definition = self.define_value(self.scope.name, text_of(name), NodeKind.CLASS, code, self.line(name))
+        definition = self.define_value(
+            self.scope.name, self.text(name), NodeKind.CLASS, code, self.line(name)
+        )
         definition.kind = NodeKind.CLASS
         if code is not node:
             self.decorate(definition, code.children_by_field_name("decorator"))
@@ -87,8 +89,8 @@ class ClassWalker(FunctionWalker):
         symbol = self.symbol(definition)
         with self.inside(definition):
             if name := node.child_by_field_name("name"):
-                self.scope.bindings[text_of(name)] = symbol
-                self.bind_type(text_of(name), symbol)
+                self.scope.bindings[self.text(name)] = symbol
+                self.bind_type(self.text(name), symbol)
             definition.type_parameters = self.bind_type_parameters(node) or self.bind_templates(
                 self.tags_of(node), node
             )

@@ -5,7 +5,8 @@ from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.shapes import operation
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.extractors.languages.typescript.facts import ScriptOp
 from groundplan.extractors.languages.typescript.walk_expressions import ExpressionWalker
 from groundplan.extractors.languages.typescript.walk_names import NO_CONTEXT, Context
@@ -69,7 +70,7 @@ class ConditionWalker(ExpressionWalker):
 
     def _key(self, subject: Node, value: int) -> str | int | None:
         if subject.type == "identifier":
-            return text_of(subject)
+            return self.text(subject)
         is_property = subject.type == "member_expression" and self.expressions[value][0] == Op.MEMBER
         return value if is_property else None
 
@@ -111,11 +112,10 @@ class ConditionWalker(ExpressionWalker):
 
     def _binary(self, node: Node) -> int:
         context = Context(self.context_of(node).expected)
-        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
-        sign = node.child_by_field_name("operator")
-        if not (left and right and sign):
+        left, operator, right = operation(node)
+        if not (left and operator and right):
             return self.children(node)
-        operator, first = sign.type, self.value(left)
+        first = self.value(left)
         if operator in ("&&", "||", "??"):
             before = self._outcomes_of(left)
             is_and = operator == "&&"

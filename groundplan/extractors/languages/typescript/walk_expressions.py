@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
+from groundplan.extractors.languages.shared.shapes import ends
 from groundplan.extractors.languages.shared.walker import code_children, text_of
 from groundplan.extractors.languages.typescript.facts import SPREAD, ScriptFlag, ScriptOp, ScriptUse
 from groundplan.extractors.languages.typescript.walk_classes import ClassWalker
@@ -28,8 +29,8 @@ class ExpressionWalker(ClassWalker):
             "shorthand_property_identifier": self.mention,
             "this": lambda node: self.activation.this,
             "super": self._super,
-            "meta_property": lambda node: add(Op.NAME, (), text_of(node)),
-            "string": lambda node: recorder.string(_unescaped(text_of(node)[1:-1])),
+            "meta_property": lambda node: add(Op.NAME, (), self.text(node)),
+            "string": lambda node: recorder.string(_unescaped(self.text(node)[1:-1])),
             "template_string": self._template,
             "array": self._array,
             "object": self._object,
@@ -47,9 +48,9 @@ class ExpressionWalker(ClassWalker):
 
     def member(self, node: Node) -> int:
         """`a.b`, with no use of `b` recorded."""
-        receiver = self.field(node, "object")
-        name = node.child_by_field_name("property")
-        return self.add(Op.MEMBER, (receiver,), text_of(name) if name else "")
+        owner, name = ends(node, 3, "object", "property")
+        receiver = self.value(owner) if owner else NOTHING_KNOWN
+        return self.add(Op.MEMBER, (receiver,), self.text(name) if name else "")
 
     def _read_member(self, node: Node) -> int:
         number = self.member(node)
@@ -75,12 +76,12 @@ class ExpressionWalker(ClassWalker):
         receiver, index = self.field(node, "object"), node.child_by_field_name("index")
         if index is None:
             return NOTHING_KNOWN
-        if index.type == "number" and text_of(index).isdecimal() and index.end_byte - index.start_byte < 4:
-            return self.add(Op.ITEM, (receiver,), text_of(index))
+        if index.type == "number" and self.text(index).isdecimal() and index.end_byte - index.start_byte < 4:
+            return self.add(Op.ITEM, (receiver,), self.text(index))
         key = self.value(index)
         name = self.literal_text(key)
         if name is None and self.source.startswith(b"Symbol.", index.start_byte):
-            name = f"[{text_of(index)}]"
+            name = f"[{self.text(index)}]"
         number = (
             self.add(Op.INDEX, (receiver, key)) if name is None else self.add(Op.MEMBER, (receiver,), name)
         )
@@ -131,7 +132,7 @@ class ExpressionWalker(ClassWalker):
                     this = this or context.this or self.new_local()
                     value = self._object_method(key, part, given, context, this)
             else:
-                key, value = text_of(part), self.value(part)
+                key, value = self.text(part), self.value(part)
             keys.append(key)
             values.append(value)
         record = self.record(keys, values)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Flag, Op, Signature, Use
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.scopes import Scope
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.extractors.languages.typescript.facts import ScriptFlag, ScriptOp
 from groundplan.extractors.languages.typescript.jsdoc import Tag
 from groundplan.extractors.languages.typescript.walk_jsdoc import DocWalker
@@ -93,11 +93,11 @@ class FunctionWalker(DocWalker):
         definition = context.definition
         if definition is None:
             line = self.line(node)
-            definition = self.define_value(self.scope.name, text_of(name), NodeKind.FUNCTION, node, line)
+            definition = self.define_value(self.scope.name, self.text(name), NodeKind.FUNCTION, node, line)
             self.recorder.use(Use.READ, self.symbol(definition), line)
         outer = self.scope
         self.scope = outer.branch_off()
-        self.scope.bindings[text_of(name)] = self.symbol(definition)
+        self.scope.bindings[self.text(name)] = self.symbol(definition)
         number = self.function(node, replace(context, definition=definition))
         self.scope = outer
         return number
@@ -110,7 +110,7 @@ class FunctionWalker(DocWalker):
             expected = context.expected
             passed = self.add(ScriptOp.PARAMETER, (expected,), str(len(parameters))) if expected else 0
             if node.type == "identifier" and not tags:
-                name = text_of(node)
+                name = self.text(node)
                 self.scope.bindings[name] = self._own(context.definition, name, len(parameters), passed)
                 parameters.append(Parameter(name, NOTHING_KNOWN, False, False))
             elif parameter := self._parameter(node, len(parameters), passed, context.definition, tags):
@@ -149,12 +149,12 @@ class FunctionWalker(DocWalker):
         if default is not None:
             fallback = self.within(default, Context(declared))
             value = declared or self.recorder.union((value, fallback))
-        name = text_of(pattern) if pattern.type == "identifier" else ""
+        name = self.text(pattern) if pattern.type == "identifier" else ""
         value = self._own(function, name, position, value, fallback)
         for target, number in self.destructure(pattern, value):
-            self.scope.bindings[text_of(target)] = number
+            self.scope.bindings[self.text(target)] = number
         if pattern.start_byte > node.start_byte and function:
-            self._modified_parameter(node, text_of(pattern), value, function)
+            self._modified_parameter(node, self.text(pattern), value, function)
         optional = variadic or default is not None or node.type == "optional_parameter"
         return Parameter(
             name, self.add(Op.ELEMENT, (declared,)) if variadic else declared, optional, variadic
@@ -164,7 +164,7 @@ class FunctionWalker(DocWalker):
         """A pattern has no name, so its tag is known by its position."""
         names = [tag.name for tag in tags if tag.kind == "param" and "." not in tag.name]
         is_pattern = pattern.type in ("object_pattern", "array_pattern") and position < len(names)
-        return self.tagged_type(tags, "param", pattern, names[position] if is_pattern else text_of(pattern))
+        return self.tagged_type(tags, "param", pattern, names[position] if is_pattern else self.text(pattern))
 
     def _modified_parameter(self, node: Node, name: str, value: int, function: Definition) -> None:
         parts = node.children

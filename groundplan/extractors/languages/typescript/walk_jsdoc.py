@@ -6,7 +6,6 @@ from tree_sitter import Node
 
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import text_of
 from groundplan.extractors.languages.typescript.facts import ALIASED_TYPE
 from groundplan.extractors.languages.typescript.jsdoc import Tag, parse_type, read_imports, read_tags
 from groundplan.extractors.languages.typescript.walk_types import TypeWalker
@@ -22,7 +21,7 @@ _BLANK = frozenset(b" \t\n")
 
 
 class DocWalker(TypeWalker):
-    surroundings = ("scope", "activation", "in_type", "comment_line", "_by_kind")
+    surroundings = ("scope", "activation", "in_type", "comment_line", "source", "_by_kind")
 
     def __init__(self, source: bytes, recorder: Recorder) -> None:
         super().__init__(source, recorder)
@@ -73,7 +72,7 @@ class DocWalker(TypeWalker):
         comments = [c for c in root.named_children if c.type == "comment"] if self.reads_jsdoc else []
         typedefs: list[tuple[Tag, list[Tag], Node]] = []
         for comment in comments:
-            text = text_of(comment)
+            text = self.text(comment)
             for specifier, name, alias in read_imports(text):
                 module = self.add(Op.MODULE, (), specifier)
                 self.bind_type(alias, module if name == "*" else self.add(Op.IMPORTED, (module,), name))
@@ -108,15 +107,17 @@ class DocWalker(TypeWalker):
         while node.prev_sibling is None and node.parent:
             node = node.parent
         comment = node.prev_sibling
-        text = text_of(comment) if comment and comment.type == "comment" else ""
+        text = self.text(comment) if comment and comment.type == "comment" else ""
         return text if text.startswith("/**") else ""
 
     def _type_in_comment(self, written: str, code: Node) -> int:
-        parsed = parse_type(written) if written else None
-        self.comment_line = self.line(code)
-        of_code, self._by_kind = self._by_kind, {}  # Each grammar numbers its kinds of node in its own way.
+        if not written:
+            return NOTHING_KNOWN
+        of_code, self.comment_line = (self.source, self._by_kind), self.line(code)
+        self._by_kind = {}  # Each grammar numbers its kinds of node in its own way.
+        self.source, parsed = parse_type(written)
         number = self.written_type(parsed)
-        self.comment_line, self._by_kind = 0, of_code
+        (self.source, self._by_kind), self.comment_line = of_code, 0
         return number
 
 

@@ -50,7 +50,7 @@ class ModuleWalker(BlockWalker):
         for node in root.named_children:
             if node.type != "comment":
                 break
-            if reference := _REFERENCE.match(text_of(node)):
+            if reference := _REFERENCE.match(self.text(node)):
                 self.recorder.imports.append(Import(f"./{reference[1]}", BY_DIRECTIVE, self.line(node)))
         names = self._top_level(root)
         self.finish()
@@ -73,7 +73,7 @@ class ModuleWalker(BlockWalker):
         return {found.name: number for number in bound if (found := self.definition_of(number))}
 
     def _load(self, statement: Node, source: Node, specifiers: list[Node]) -> str:
-        specifier = text_of(source)[1:-1]
+        specifier = self.text(source)[1:-1]
         is_type_only = _TYPE_ONLY.match(self.source, statement.start_byte) or (
             specifiers and all(node.children and node.children[0].type == "type" for node in specifiers)
         )
@@ -90,7 +90,7 @@ class ModuleWalker(BlockWalker):
             return
         if clause.type == "import_require_clause":
             required = self.add(ScriptOp.REQUIRED, (), self._load(node, source, []))
-            self._bind(text_of(clause.named_children[0]), required)
+            self._bind(self.text(clause.named_children[0]), required)
             return
         clauses = [child for child in node.named_children if child.type == "import_clause"]
         parts = [
@@ -101,9 +101,9 @@ class ModuleWalker(BlockWalker):
         module = self.add(Op.MODULE, (), self._load(node, source, parts))
         for part in parts:
             if part.type == "identifier":
-                self._bind(text_of(part), self.add(Op.IMPORTED, (module,), "default"))
+                self._bind(self.text(part), self.add(Op.IMPORTED, (module,), "default"))
             elif part.type == "namespace_import" and part.named_child_count:
-                self._bind(text_of(part.named_children[-1]), module)
+                self._bind(self.text(part.named_children[-1]), module)
             else:
                 name, alias = self._names(part)
                 self._bind(alias, self.add(Op.IMPORTED, (module,), name))
@@ -119,7 +119,7 @@ class ModuleWalker(BlockWalker):
     def _import_alias(self, node: Node) -> int:
         parts = code_children(node)
         if len(parts) == 2:
-            self._bind(text_of(parts[0]), self.named_type(parts[1]))
+            self._bind(self.text(parts[0]), self.named_type(parts[1]))
         return NOTHING_KNOWN
 
     def _export(self, node: Node) -> int:
@@ -138,7 +138,7 @@ class ModuleWalker(BlockWalker):
 
     def _default(self, statement: Node, value: Node) -> int:
         if value.type == "identifier":
-            return self._meanings(text_of(value))
+            return self._meanings(self.text(value))
         if kind_of(unwrapped(value)) is not NodeKind.VARIABLE:
             number = self.exported_value("default", value, statement)
             self.decorate(self.definition_of(number), statement.children_by_field_name("decorator"))
@@ -182,7 +182,7 @@ class ModuleWalker(BlockWalker):
         if name is None or body is None:
             return NOTHING_KNOWN
         self._nested_namespace(
-            [text_of(name)] if name.type == "string" else text_of(name).split(".", 8), node, body
+            [self.text(name)] if name.type == "string" else self.text(name).split(".", 8), node, body
         )
         return NOTHING_KNOWN
 

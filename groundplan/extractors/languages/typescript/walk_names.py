@@ -72,7 +72,7 @@ class NameWalker(NestingWalker):
         return node.type in _TAKE_CONTEXT
 
     def context_of(self, node: Node) -> Context:
-        return self._contexts.pop(node.id, NO_CONTEXT)
+        return self._contexts.pop(node.id, NO_CONTEXT) if self._contexts else NO_CONTEXT
 
     def new_local(self) -> int:
         """A variable whose values are filled in at the end, since a closure may use it before them."""
@@ -138,8 +138,8 @@ class NameWalker(NestingWalker):
             return ""
         if node.type == "computed_property_name":
             literal = self.literal_text(self.first_value(node))
-            return literal or "".join(text_of(node).split())
-        return text_of(node)[1:-1] if node.type == "string" else text_of(node)
+            return literal or "".join(self.text(node).split())
+        return self.text(node)[1:-1] if node.type == "string" else self.text(node)
 
     def destructure(self, pattern: Node, value: int) -> list[tuple[Node, int]]:
         """Each target of a pattern, with what it receives."""

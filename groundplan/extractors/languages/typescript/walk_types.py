@@ -5,7 +5,7 @@ from tree_sitter import Node
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
 from groundplan.extractors.languages.shared.values import SELF_TYPE
-from groundplan.extractors.languages.shared.walker import code_children, text_of
+from groundplan.extractors.languages.shared.walker import code_children
 from groundplan.extractors.languages.typescript.facts import (
     CALL_SIGNATURE,
     CONSTRUCT_SIGNATURE,
@@ -85,7 +85,7 @@ class TypeWalker(NameWalker):
         listed = node.child_by_field_name("type_parameters")
         if listed is None:
             return ()
-        parameters = {text_of(p.named_children[0]): p for p in code_children(listed) if p.named_child_count}
+        parameters = {self.text(p.named_children[0]): p for p in code_children(listed) if p.named_child_count}
         for name in parameters:  # A bound may name any of them.
             self.bind_type(name, self.add(Op.TYPE_VARIABLE, (), name))
         for name, parameter in parameters.items():
@@ -113,7 +113,7 @@ class TypeWalker(NameWalker):
             if pattern.type == "rest_pattern":
                 parameters.append(self.add(Op.ELEMENT, (declared,)))
             elif pattern.type != "this":
-                self.scope.bindings[text_of(pattern)] = declared
+                self.scope.bindings[self.text(pattern)] = declared
                 parameters.append(declared)
         result = self.field(node, "return_type") or self.field(node, "type")
         self.scope, self.activation.type_variables = outer, variables
@@ -121,7 +121,7 @@ class TypeWalker(NameWalker):
 
     def named_type(self, node: Node) -> int:
         """The declaration that a type's name stands for, with no use recorded."""
-        first, *rest = text_of(node).split(".")
+        first, *rest = self.text(node).split(".")
         number = self.type_name(first.strip())
         for name in rest:
             number = self.add(Op.MEMBER, (number,), name.strip())
@@ -139,7 +139,7 @@ class TypeWalker(NameWalker):
         return self._named_type(node.named_children[0], tuple(self.type_arguments(node)))
 
     def _predefined_type(self, node: Node) -> int:
-        name = text_of(node)
+        name = self.text(node)
         if name in _PRIMITIVES:
             return self.add(Op.OBJECT, (), _PRIMITIVES[name])
         return self.add(Op.NONE) if name in ("void", "never") else NOTHING_KNOWN
@@ -179,7 +179,7 @@ class TypeWalker(NameWalker):
         return self.add(Op.ELEMENT, (declared,)) if self._is_rest(node) else declared
 
     def _is_rest(self, item: Node) -> bool:
-        return text_of(item).startswith("...")
+        return self.text(item).startswith("...")
 
     def _object_type(self, node: Node) -> int:
         members = code_children(node)
@@ -207,7 +207,7 @@ class TypeWalker(NameWalker):
 
     def _inferred_type(self, node: Node) -> int:
         name, *rest = code_children(node) or [node]
-        self.bind_type(text_of(name), self.add(Op.TYPE_VARIABLE, (), text_of(name)))
+        self.bind_type(self.text(name), self.add(Op.TYPE_VARIABLE, (), self.text(name)))
         for part in rest:
             self.value(part)
         return NOTHING_KNOWN
