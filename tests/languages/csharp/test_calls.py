@@ -270,3 +270,21 @@ def test_alternatives_have_the_type_that_they_share(repo):
         }
     """,
     )
+
+
+def test_a_member_hides_a_parameter_of_the_primary_constructor(repo):
+    check_edges(repo, """
+        // file: Use.cs
+        class Dot { public void Draw() {} public Box Boxed() => null; }
+        class Box { public void Draw() {} }
+        class Use(Dot shape, Dot Outline, Dot other) {
+            readonly Box shape = shape.Boxed(); // calls: #Dot.Boxed
+            Box Outline => null;
+            void F() {
+                shape.Draw(); // calls: #Box.Draw; references: #Use.shape
+                Outline.Draw(); // calls: #Box.Draw
+                other.Draw(); // calls: #Dot.Draw
+            }
+            void G(Dot shape) => shape.Draw(); // calls: #Dot.Draw
+        }
+    """)  # fmt: skip

@@ -133,3 +133,21 @@ func (T0) Goal() {{}}
 type Top struct{{ bytes.Buffer; T201 }}
 func f(top Top) {{ top.Goal() }} // unknown: Goal
 """)  # fmt: skip
+
+
+def test_lengths_and_directions_are_part_of_a_signature(repo):
+    check_edges(repo, """// file: a.go
+package m
+const size = 32
+type I interface{ Sum(<-chan int) [32]byte }
+type A int
+func (A) Sum(<-chan int) [32]byte { panic(0) } // overrides: #I.Sum
+type B int
+func (B) Sum(<-chan int) [size]byte { panic(0) } // overrides: #I.Sum
+type C int
+func (C) Sum(<-chan int) [20]byte { panic(0) } // overrides: nothing
+type D int
+func (D) Sum(chan<- int) [32]byte { panic(0) } // overrides: nothing
+type E int
+func (E) Sum(chan int) [32]byte { panic(0) } // overrides: nothing
+""")  # fmt: skip

@@ -88,6 +88,7 @@ def _go() -> Dialect:
         {
             GoOp.PACKAGE: lambda table, operands, text: (Op.MODULE, (), table[operands[0]][2]),
             GoOp.POINTER: _first,
+            GoOp.DETAILED: _first,
             GoOp.LEFT_OUT_TYPE: _first,
         }
     )

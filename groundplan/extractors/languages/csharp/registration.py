@@ -3,7 +3,7 @@
 from groundplan.extractors.protocol import Registration
 
 REGISTRATIONS = (
-    Registration("csharp", 5, "languages.csharp.extractor:CSHARP", ("*.cs",)),
+    Registration("csharp", 6, "languages.csharp.extractor:CSHARP", ("*.cs",)),
     Registration("csproj", 1, "languages.csharp.projects:PROJECT", ("*.csproj",)),
     Registration(
         "msbuild",

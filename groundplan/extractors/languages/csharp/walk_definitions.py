@@ -57,6 +57,8 @@ class FileWalker(CodeWalker):
         super().__init__(source, recorder)
         self._extended: list[Node] = []  # The receiver of the `extension` block being walked.
         self._explicit: list[Node] | None = None  # Put off, so that a class's own overloads come first.
+        # Outside initialisers, these members hide the parameters of their class's primary constructor.
+        self._hiding: set[str] = set()
         self.handlers |= {
             **dict.fromkeys(_TYPES, self._type),
             **dict.fromkeys(_MEMBERS, self._member),
@@ -170,7 +172,8 @@ class FileWalker(CodeWalker):
                 self._primary_parameters(node, listed)
             if base_arguments:
                 self._call_constructor(self.base(), base_arguments)
-            self._members(node.child_by_field_name("body"))
+            body = node.child_by_field_name("body")
+            self._members(body, self._field_names(body) if listed and body else set())
         return NOTHING_KNOWN
 
     def _label(self, name: str, known_as: str) -> str:
@@ -222,14 +225,24 @@ class FileWalker(CodeWalker):
             elif name:
                 self.bind_names(name, declared)
 
-    def _members(self, body: Node | None) -> None:
-        outer, self._explicit = self._explicit, []
+    def _field_names(self, body: Node) -> set[str]:
+        """Those of properties too."""
+        members = body.named_children
+        named = [member for member in members if member.type == "property_declaration"]
+        named += [
+            each for m in members if m.type in _FIELDS for each in code_children(m)[-1].named_children[1:]
+        ]
+        return {self.text(name) for node in named if (name := node.child_by_field_name("name"))}
+
+    def _members(self, body: Node | None, hiding: set[str]) -> None:
+        outer = self._explicit, self._hiding
+        self._explicit, self._hiding = [], hiding
         if body:
             self.children(body)
         explicit, self._explicit = self._explicit, None
         for member in explicit:
             self.value(member)
-        self._explicit = outer
+        self._explicit, self._hiding = outer
 
     def _extension_block(self, node: Node) -> int:
         children, outer = code_children(node), self.scope
@@ -283,6 +296,8 @@ class FileWalker(CodeWalker):
         if member.name in _XUNIT_SET_UP:
             self.add_to_list(set_up_key(self.parent), member.name)
         with self.inside(member):
+            if self._hiding and node_kind is NodeKind.METHOD:
+                self.hide_variables(self._hiding)
             self.decorate(member, self.attributes(children))
             self._type_variables(children, by_position=True)
             signature = self._signature(node, node.child_by_field_name("parameters"))

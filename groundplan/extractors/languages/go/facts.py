@@ -26,6 +26,8 @@ class GoOp:
     ARITHMETIC: Final = 105
     RANGE_KEY: Final = 106  # The first variable of a `range` clause. The second is `Op.ELEMENT`.
     CLOSURE: Final = 107  # A function literal, whose type is the operand.
+    # A type, then its length or its direction as a string. Those too matter only in comparing signatures.
+    DETAILED: Final = 108
 
 
 class GoFlag:

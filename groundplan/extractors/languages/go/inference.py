@@ -80,7 +80,7 @@ class GoInference(Inference):
             GoOp.ARITHMETIC: self._arithmetic,
             Op.TEMPLATE: self._arithmetic,
         }
-        for op in (GoOp.POINTER, Op.FIRST_KNOWN, GoOp.LEFT_OUT_TYPE, GoOp.CLOSURE):
+        for op in (GoOp.POINTER, GoOp.DETAILED, Op.FIRST_KNOWN, GoOp.LEFT_OUT_TYPE, GoOp.CLOSURE):
             self.rules[op] = lambda frame, operands, text: evaluate(frame, operands[0])
 
     def extractor_of(self, path: str) -> str:

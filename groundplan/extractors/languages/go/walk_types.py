@@ -52,7 +52,7 @@ class TypeWalker(NestingWalker):
             "implicit_length_array_type": lambda node: self._container(ARRAY, node, "element"),
             "array_type": self._array,
             "map_type": lambda node: self._container(MAP, node, "key", "value"),
-            "channel_type": lambda node: self._container(CHANNEL, node, "value"),
+            "channel_type": self._channel,
             "function_type": lambda node: self.callable(self.signature(node)),
             "struct_type": self._unnamed_type,
             "interface_type": self._unnamed_type,
@@ -160,7 +160,16 @@ class TypeWalker(NestingWalker):
 
     def _array(self, node: Node) -> int:
         self.field(node, "length")
-        return self._container(ARRAY, node, "element")
+        length = self.text(node.child_by_field_name("length") or node)
+        is_plain = length.isdecimal() and not length.startswith("0")
+        return self._detailed(self._container(ARRAY, node, "element"), length if is_plain else ANY_TYPES)
+
+    def _channel(self, node: Node) -> int:
+        direction = "".join([part.type for part in node.children if not part.is_named])
+        return self._detailed(self._container(CHANNEL, node, "value"), direction)
+
+    def _detailed(self, type_: int, detail: str) -> int:
+        return self.add(GoOp.DETAILED, (type_, self.add(Op.STRING, (), detail)))
 
     def _unnamed_type(self, node: Node) -> int:
         is_interface = node.type == "interface_type"

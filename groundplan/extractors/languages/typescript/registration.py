@@ -3,7 +3,7 @@
 from groundplan.extractors.protocol import Registration
 
 # The three dialects share one walker and one resolver, and differ in their grammar.
-_VERSION = 6
+_VERSION = 7
 
 REGISTRATIONS = (
     Registration(
@@ -21,7 +21,7 @@ REGISTRATIONS = (
         "pnpm-workspace", 1, "languages.typescript.manifests:PNPM_WORKSPACE", ("pnpm-workspace.yaml",)
     ),
     Registration(
-        "tsconfig", 2, "languages.typescript.configs:TSCONFIG", ("tsconfig*.json", "jsconfig*.json")
+        "tsconfig", 3, "languages.typescript.configs:TSCONFIG", ("tsconfig*.json", "jsconfig*.json")
     ),
     Registration("tsconfig-base", 1, "languages.typescript.config_files:BASE_CONFIG", ("*.json",)),
 )
