@@ -19,6 +19,8 @@ def _slip(message: str, text: str) -> str | None:
         return "the file is empty"
     if text.lstrip().startswith("```"):
         return "remove the Markdown fence around it"
+    if re.search("^<{7} ", text, re.MULTILINE):
+        return "it has a merge conflict to resolve"
     if "\r" in text and "\n" not in text:
         return "its lines end in CR alone, so save it with LF or CRLF"
     place = _PLACE.search(message)

@@ -1,5 +1,8 @@
 import json
 
+import pytest
+
+from groundplan.model.errors import InputError
 from tests.rules.test_base import BAD, BASELINE, CLEAN, RULE, codes
 
 (PATH,) = BASELINE
@@ -32,6 +35,24 @@ def test_an_entry_is_not_stale_while_its_file_cannot_be_read(repo, check):
     repo.commit(CLEAN | BASELINE | {"shop/domain/cart.py": "def (:\n"})
     assert codes(check()) == ("hold", ["not-analysed"])
     assert repo.ask("baseline", "--prune")["removed"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"pure": [\n["a", "b"],\n]}', "line [23] column .*comma"),
+        ("```json\n{}\n```", "Markdown fence"),
+        ('{"é":\u00a0[]}', "no-break space"),
+        ("{\n// Later.\n}", "remove the comment"),
+        ("", "the file is empty"),
+        ('{\n<<<<<<< HEAD\n"a": []\n=======\n"b": []\n>>>>>>> topic\n}', "merge conflict"),
+        ('{"pure": ["a", "b"]}', "Expected `array`"),
+    ],
+)
+def test_a_slip_in_the_baseline_is_named(repo, check, text, cause):
+    repo.commit(CLEAN | {PATH: text})
+    with pytest.raises(InputError, match=cause):
+        check()
 
 
 def test_a_malformed_baseline_is_named_and_left_alone(repo):

@@ -5,6 +5,7 @@ import json
 import msgspec
 
 from groundplan.model.errors import InputError
+from groundplan.model.slips import explained
 from groundplan.queries.rules.judging import Judged
 from groundplan.queries.rules.rule import Key
 from groundplan.queries.rules.scene import Scene
@@ -18,10 +19,23 @@ Accepted = set[tuple[str, Key]]
 def read_baseline(scene: Scene) -> Accepted:
     source = scene.read([BASELINE_PATH]).get(BASELINE_PATH, b"{}")
     try:
-        by_rule = msgspec.json.decode(source.decode("utf-8-sig"), type=dict[str, list[Key]])
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{BASELINE_PATH} is malformed ({error}); mend it, or delete it.") from None
+        text = source.decode("utf-8-sig")
+        by_rule = msgspec.json.decode(text, type=dict[str, list[Key]])
+    except UnicodeDecodeError:
+        raise InputError(f"{BASELINE_PATH} is malformed (it is not UTF-8); save it as UTF-8.") from None
+    except msgspec.DecodeError as error:
+        cause = _syntax_mistake(text) or error
+        raise InputError(f"{BASELINE_PATH} is malformed ({cause}); mend it, or delete it.") from None
     return {(rule, nodes) for rule, entries in by_rule.items() for nodes in entries}
+
+
+def _syntax_mistake(text: str) -> str | None:
+    """msgspec names a byte, and json a line."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return explained(str(error), text)
+    return None
 
 
 def entries_for(judged: Judged) -> Accepted:
