@@ -176,3 +176,50 @@ def test_selecting_more_holds_where_it_also_allows_more(repo, check, keys, old, 
     base = repo.commit(CLEAN | {"shop/cli.py": "", "groundplan.toml": rule % old})
     repo.write({"groundplan.toml": rule % new})
     assert codes(check(base=base)) == (result, ["rule-loosened"] * (result == "hold"))
+
+
+NESTED = 'type = "forbidden"\nfrom = ["shop"]\nto = ["shop/cli.py", "shop/domain"%s]'
+APART = 'type = "independence"\nmembers = ["shop/domain"%s, "shop"]'
+TAX = ', "!**/tax.py"'
+
+
+@pytest.mark.parametrize(
+    ("keys", "old", "new", "result"),
+    [
+        (NESTED, TAX, "", "hold"),
+        (NESTED, "", ', "shop/domain/tax.py"', "pass"),
+        ('type = "forbidden"\nto = ["shop"]\nfrom = ["shop/domain"%s]', TAX, "", "hold"),
+        ('type = "forbidden"\nto = ["shop/web"]\nfrom = ["shop/domain"%s]', TAX, "", "pass"),
+        ('type = "forbidden"\nto = ["shop/domain"]\nfrom = ["shop"%s]', ', "!shop/cli.py"', "", "pass"),
+        (APART, TAX, "", "hold"),
+        (APART, "", ', "shop/domain/tax.py"', "pass"),
+        (APART.replace("independence", "contracts-only"), TAX, "", "hold"),
+    ],
+)
+def test_an_edit_holds_if_it_lets_a_file_join_what_it_was_kept_from(repo, check, keys, old, new, result):
+    rule = f'[[rules]]\nid = "rule"\n{keys}\n'
+    base = repo.commit(CLEAN | {"shop/cli.py": "", "groundplan.toml": rule % old})
+    repo.write({"groundplan.toml": rule % new})
+    assert codes(check(base=base)) == (result, ["rule-loosened"] * (result == "hold"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "result"),
+    [
+        ('type = "forbidden"\nfrom = ["shop"]\nto = ["component:core"]', "hold"),
+        ('type = "forbidden"\nfrom = ["component:core"]\nto = ["shop/web"]', "pass"),
+        ('type = "protected"\nto = ["component:core"]\nallow = ["shop/web"]', "hold"),
+        ('type = "independence"\nmembers = ["shop", "component:core"]', "hold"),
+        ('type = "layers"\nlayers = ["shop", "component:core"]', "hold"),
+    ],
+)
+def test_so_does_growing_a_component_unless_its_files_are_new(repo, check, keys, result):
+    def configuration(*more):
+        component = f'[[components]]\nname = "core"\npaths = {["shop/domain/cart.py", *more]}\n'
+        return {"groundplan.toml": f'{component}[[rules]]\nid = "rule"\n{keys}\n'}
+
+    base = repo.commit(CLEAN | configuration())
+    repo.write(configuration("shop/new.py") | {"shop/new.py": ""})
+    assert codes(check(base=base)) == ("pass", [])
+    repo.write(configuration("shop/new.py", "shop/domain/tax.py"))
+    assert codes(check(base=base)) == (result, ["rule-loosened"] * (result == "hold"))

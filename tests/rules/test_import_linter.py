@@ -106,6 +106,18 @@ def test_a_custom_contract_holds_and_init_says_that_it_was_left(repo, check):
     assert "'mine' is not supported" in repo.run("init").stderr
 
 
+@pytest.mark.parametrize("rest", [INI, "[importlinter]\nroot_package = shop\n"])
+def test_a_change_holds_if_it_lacks_a_custom_contract_of_the_base(repo, check, rest):
+    custom = rest.replace("= shop\n", "= shop\ncontract_types = mine: shop.lint.Mine\n")
+    repo.commit(SHOP | {".importlinter": rest})
+    repo.git("branch", "old")
+    base = repo.commit({".importlinter": custom + "[importlinter:contract:own]\nname = Own\ntype = mine\n"})
+    repo.commit({".importlinter": rest})
+    assert codes(check(config_path=".importlinter", base=base)) == ("hold", ["rule-loosened"])
+    repo.git("switch", "old")
+    assert codes(check(config_path=".importlinter", base=base)) == ("hold", ["base-rules-unreadable"])
+
+
 def test_a_change_cannot_escape_by_editing_the_other_tool_s_file(repo):
     base = repo.commit(SHOP | {".importlinter": INI})
     repo.commit(BAD | {".importlinter": INI + "ignore_imports = shop.domain.cart -> shop.web.views\n"})

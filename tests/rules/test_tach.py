@@ -75,6 +75,15 @@ def test_an_option_that_could_fail_tach_holds(repo, check):
     assert codes(check(config_path="tach.toml")) == ("hold", ["option-not-supported"])
 
 
+@pytest.mark.parametrize(
+    "option", ["include_string_imports = true\n", 'rules = { require_ignore_directive_reasons = "error" }\n']
+)
+def test_removing_an_option_that_no_rule_stands_for_holds(repo, check, option):
+    base = repo.commit(CODE | {"tach.toml": option + ALONE})
+    repo.write({"tach.toml": ALONE})
+    assert codes(check(config_path="tach.toml", base=base)) == ("hold", ["rule-loosened"])
+
+
 def test_init_converts_it_into_rules_that_find_the_same(repo, check):
     repo.commit(CODE | {"tach.toml": FACE, "app/web.py": "from app.core import private\n"})
     repo.ask("init")

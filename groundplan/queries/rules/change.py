@@ -7,15 +7,11 @@ from groundplan.model.errors import InputError
 from groundplan.model.verdict import Result
 from groundplan.queries.rules.baseline import BASELINE_PATH, Accepted, read_baseline
 from groundplan.queries.rules.judging import Judgement, judge
-from groundplan.queries.rules.loosening import (
-    groups_by_declaration,
-    loosened_keys,
-    redrawn_selectors,
-    split_members,
-)
+from groundplan.queries.rules.loosening import groups_by_declaration, loosened_keys, redrawn_selectors, shifts
 from groundplan.queries.rules.regrouped import RegroupedScene
 from groundplan.queries.rules.rule import Key, Rule
 from groundplan.queries.rules.rulebook import Rulebook, read_rulebook
+from groundplan.queries.rules.run import Run
 from groundplan.queries.rules.scene import Scene
 from groundplan.queries.rules.verdict import Code, RuleFinding
 
@@ -38,14 +34,14 @@ class Change:
 
     @property
     def has_rules(self) -> bool:
-        return bool(self._tip_book.entries or self._tip_book.mistakes)
+        return bool(self._tip_book.entries or self._tip_book.mistakes or self._tip_book.unsupported)
 
     @cached_property
     def baseline(self) -> Accepted:
         return _baseline_or_none(self._tip)
 
     def judge_as_base(self, rule: Rule) -> Judgement:
-        return judge(self._regrouped[0] if groups_by_declaration(rule) else self._head, rule)
+        return judge(self._grouped_as_base(rule), rule)
 
     def earlier(self, rule: Rule, as_base: bool) -> Judgement:
         key = rule, as_base and groups_by_declaration(rule)
@@ -63,6 +59,7 @@ class Change:
         for mistake in self._tip_book.mistakes[:1]:
             message = f"not all of the base's rules could be applied: {mistake.message}"
             yield RuleFinding(Code.BAD_BASE, Result.HOLD, message, path)
+        yield from self._dropped_demands()
         in_force = {rule.id for rule in self.rules}
         for entry in self._old_book.entries:
             if entry.rule.id in in_force:
@@ -75,20 +72,35 @@ class Change:
                     Code.BASELINE_GROWN, Result.HOLD, message, BASELINE_PATH, None, rule, "", nodes
                 )
 
+    def _grouped_as_base(self, rule: Rule) -> Scene:
+        return self._regrouped[0] if groups_by_declaration(rule) else self._head
+
+    def _dropped_demands(self) -> Iterator[RuleFinding]:
+        path = self._book.path
+        for demand in self._tip_book.demands:
+            if demand in self._book.demands:
+                continue
+            if demand in self._old_book.demands:
+                yield RuleFinding(Code.LOOSENED, Result.HOLD, f"{demand} was removed", path)
+            elif self._tip_book.unsupported:
+                message = f"not all of the base's rules could be applied: it has {demand}"
+                yield RuleFinding(Code.BAD_BASE, Result.HOLD, message, path)
+
     def _loosening(self, old: Rule) -> Iterator[RuleFinding]:
         entries = self._book.entries
         # A rule may go on under another id, or as the base has since made it.
         forms = [old, *(rule for rule in self.rules if rule.id == old.id)]
         successor = next((e for e in entries for form in forms if not loosened_keys(form, e.rule)), None)
         entry = successor or next((e for e in entries if e.rule.id == old.id), None)
+        as_base = Run(self._grouped_as_base(old), old)
         if entry is None:
             message = "the rule was removed"
         elif successor is None:
             message = f"the rule may be looser than it was: see {', '.join(loosened_keys(old, entry.rule))}"
         elif redrawn := list(redrawn_selectors(old, self._before, self._head)):
             message = f"the rule may be looser than it was: other files fall under {', '.join(redrawn)}"
-        elif members := split_members(old, entry.rule, self._head):
-            message = f"the rule may be looser than it was: files were taken out of {', '.join(members)}"
+        elif shift := next(shifts(as_base, Run(self._head, entry.rule), self._before.paths), None):
+            message = f"the rule may be looser than it was: {shift}"
         else:
             return
         line = entry.line if entry else None

@@ -1,9 +1,11 @@
 """Whether an edit may have made a rule easier to keep. What cannot be shown to be safe counts as looser."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain
 from typing import Any
 
+from groundplan.model.ids import possible_paths
+from groundplan.queries.rules.barriers import opened
 from groundplan.queries.rules.rule import Rule
 from groundplan.queries.rules.run import Run
 from groundplan.queries.rules.scene import Scene
@@ -47,13 +49,26 @@ def redrawn_selectors(rule: Rule, before: Scene, after: Scene) -> Iterator[str]:
                 yield selector
 
 
-def split_members(old: Rule, new: Rule, scene: Scene) -> list[str]:
-    """Those that lose nodes to an added member, which may then do what they may not."""
-    return sorted({member for _, member in _placed(old, scene) - _placed(new, scene)}) if old != new else []
+def shifts(old: Run, new: Run, earlier_paths: Set[str]) -> Iterator[str]:
+    """How files that stay selected may now do more. Both runs are on the head, each with its own groups."""
+    selectors = [selector for selector in old.rule.selectors() if split(selector)[0] in _GROUPINGS]
+    is_regrouped = any(parts_named(old.scene, s) != parts_named(new.scene, s) for s in selectors)
+    if old.rule == new.rule and not is_regrouped:
+        return
+    # The base's groups cannot say where a new file belongs.
+    paths = new.scene.paths & earlier_paths if is_regrouped else new.scene.paths
+
+    def counts(node_id: str) -> bool:
+        return node_id in paths or not paths.isdisjoint(possible_paths(node_id))
+
+    if members := {member for node_id, member in _placed(old) - _placed(new) if counts(node_id)}:
+        yield f"files were taken out of {', '.join(sorted(members))}"
+    elif names := set(opened(list(old.rule.barriers(old)), list(new.rule.barriers(new)), counts)):
+        yield f"more files may depend on {', '.join(sorted(names))}"
 
 
-def _placed(rule: Rule, scene: Scene) -> set[tuple[str, str]]:
-    partitions = rule.partitions(Run(scene, rule))
+def _placed(run: Run) -> set[tuple[str, str]]:
+    partitions = run.rule.partitions(run)
     return {(node_id, parts[i].name) for parts in partitions for node_id, i in holders_of(parts).items()}
 
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, field
 
 from groundplan.model.graph import Link
 from groundplan.model.knowledge import Unknown
+from groundplan.queries.rules.barriers import Barrier
 
 if TYPE_CHECKING:
     from groundplan.queries.rules.run import Run
@@ -72,6 +73,10 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_fi
     def partitions(self, run: "Run") -> "list[list[Part]]":
         """The lists of members in which a smaller one takes its nodes out of a larger one."""
         return []
+
+    def barriers(self, run: "Run") -> Iterator[Barrier]:
+        """Where what it selects can nest, so that selecting more can move a file to the other side."""
+        return iter(())
 
     def mistakes(self) -> Iterator[str]:
         """What is wrong with the keys taken together."""

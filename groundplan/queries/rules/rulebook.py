@@ -66,6 +66,7 @@ class Rulebook(Struct):
     # Options of another tool that have no bearing on its own check.
     notes: list[Mistake] = []
     unsupported: list[Mistake] = []  # And those that do, but could not be applied.
+    demands: list[str] = []  # What another tool enforces, and a rule may not stand for.
     # Rules with a mistake, less the keys at fault. Their selectors are still worth trying.
     drafts: list[Entry] = []
 
@@ -111,7 +112,7 @@ def read_rulebook(scene: Scene, path: str = CONFIGURATION_PATH, source: bytes | 
         book.lines = text.split("\n")
         if translation := translate(scene, path, text):
             book.mistakes, book.notes = translation.mistakes, translation.notes
-            book.unsupported = translation.unsupported
+            book.unsupported, book.demands = translation.unsupported, translation.demands
             for table, line in translation.tables:
                 book.add(table, line)
         else:

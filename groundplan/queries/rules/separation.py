@@ -1,7 +1,8 @@
 """Keeping parts apart, which layers and independence both come down to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from groundplan.queries.rules.barriers import Barrier
 from groundplan.queries.rules.rule import Outcomes
 from groundplan.queries.rules.run import Run
 from groundplan.queries.rules.selectors import Part
@@ -11,6 +12,13 @@ def holders_of(parts: Sequence[Part]) -> dict[str, int]:
     """The place of each node's part. Where parts overlap, the smaller one has the node."""
     by_size = sorted(range(len(parts)), key=lambda place: -len(parts[place].ids))
     return {node_id: place for place in by_size for node_id in parts[place].ids}
+
+
+def barriers_between(parts: Sequence[Part]) -> Iterator[Barrier]:
+    holders = holders_of(parts)
+    for place, part in enumerate(parts):
+        own = {node_id for node_id in part.ids if holders[node_id] == place}
+        yield Barrier(part.name, holders.keys() - own, own)
 
 
 def crossings(run: Run, parts: Sequence[Part], objection: Callable[[int, int], str | None]) -> Outcomes:

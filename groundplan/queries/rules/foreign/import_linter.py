@@ -62,6 +62,7 @@ def _translate(out: Translation, options: Table, contracts: list[tuple[Table, in
         out.note("contract_types is not applied, as groundplan runs no plug-in", "contract_types")
     for given, line in contracts:
         if (kind := str(given.get("type"))) in custom:
+            out.demands.append(f"the custom contract {given.get('name', given.get('id', kind))!r}")
             out.leave_out(
                 f"the custom contract type {kind!r} is not supported, so it was not checked", "type", line
             )

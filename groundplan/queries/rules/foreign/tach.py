@@ -78,6 +78,12 @@ def _name_what_is_left_out(out: Translation, project: Project) -> None:
     }
     for key in filter(unsupported.get, unsupported):
         out.leave_out(f"the option {key!r} is not supported, so it was not checked", key)
+    # Whether these can be checked depends on the code.
+    at_times = {"exact": project.exact} | {
+        key: getattr(project.rules, key) == "error"
+        for key in ("require_ignore_directive_reasons", "unused_ignore_directives")
+    }
+    out.demands += [f"the option {key!r}" for key, is_set in (unsupported | at_times).items() if is_set]
     elsewhere = {
         **{key: [getattr(project, key)] for key in ("cache", "external", "map")},
         **{

@@ -15,6 +15,8 @@ class Translation:
         self.mistakes: list[Mistake] = []
         self.notes: list[Mistake] = []
         self.unsupported: list[Mistake] = []  # These could have changed the verdict.
+        # What the tool enforces and a rule may not stand for, by name, so that its removal shows.
+        self.demands: list[str] = []
         self._text = text
         self._ids: set[str] = set()
 

@@ -1,7 +1,10 @@
+from collections.abc import Iterator
+
 from groundplan.model.graph import EdgeKind
+from groundplan.queries.rules.barriers import Barrier
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, Selectors, SomeSelectors
 from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.separation import distinct_code, holders_of
+from groundplan.queries.rules.separation import barriers_between, distinct_code, holders_of
 
 
 class ContractsOnly(EdgeRule, frozen=True, kw_only=True, tag="contracts-only"):
@@ -12,6 +15,11 @@ class ContractsOnly(EdgeRule, frozen=True, kw_only=True, tag="contracts-only"):
 
     members: SomeSelectors = ("component:*",)
     shared: Selectors = ()
+
+    def barriers(self, run: Run) -> Iterator[Barrier]:
+        shared = run.select(self.shared)
+        for barrier in barriers_between(distinct_code(run, run.parts(self.members))):
+            yield barrier._replace(targets=barrier.targets - shared)
 
     def check(self, run: Run) -> Outcomes:
         parts = distinct_code(run, run.parts(self.members))

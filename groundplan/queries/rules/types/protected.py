@@ -1,6 +1,9 @@
+from collections.abc import Iterator
+
 from msgspec import field
 
 from groundplan.model.ids import possible_paths
+from groundplan.queries.rules.barriers import Barrier
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, Selectors, SomeSelectors
 from groundplan.queries.rules.run import Run
 from groundplan.queries.rules.selectors import is_exclusion
@@ -20,6 +23,14 @@ class Protected(EdgeRule, frozen=True, kw_only=True, tag="protected"):
     def two_edged(self) -> tuple[str, ...]:
         """What is no longer excluded may use the rest."""
         return ("targets",) * any(map(is_exclusion, self.targets))
+
+    def barriers(self, run: Run) -> Iterator[Barrier]:
+        for binding in run.bindings(self.targets):
+            allowed, sources = run.select(self.allow, binding), run.select(self.sources, binding)
+            public = run.select(self.public, binding)
+            for part in run.parts(self.targets, binding):
+                users = sources if self.sources else run.possible_users(part.ids)
+                yield Barrier(part.name, users - allowed - part.ids, part.ids - public)
 
     def check(self, run: Run) -> Outcomes:
         run.packages_may_be_absent(self.targets)
