@@ -3,7 +3,7 @@
 import pytest
 
 from groundplan.model.limits import MAX_CONFIGURATION_BYTES
-from groundplan.queries.rules.rulebook import NoRulesError, RulesError
+from groundplan.queries.rules.rulebook import NoRulesError
 from tests.rules.test_base import BAD, CLEAN, RULE, codes
 
 MISTAKEN = """
@@ -163,28 +163,49 @@ def test_an_import_whose_package_is_not_known_holds_the_rule_on_declared_package
 
 
 @pytest.mark.parametrize(
+    ("package", "name", "code", "cause"),
+    [
+        ("pypi/yaml", "a.py", "import yaml", "supplied by pkg:pypi/pyyaml"),
+        ("pypi/requests.adapters", "a.py", "from requests import adapters", "supplied by pkg:pypi/requests"),
+        ("pypi/psycopg2", "a.py", "import psycopg2", "supplied by pkg:pypi/psycopg2-binary"),
+        ("pypi/subprocess", "a.py", "from subprocess import run", "name import:subprocess"),
+        ("npm/child_process", "a.ts", 'import { exec } from "node:child_process";', "standard library"),
+        (
+            "npm/@mui/material/Button",
+            "a.js",
+            'require("@mui/material/Button");',
+            "name pkg:npm/@mui/material",
+        ),
+        ("golang/os/exec", "a.go", 'package a\nimport "os/exec"', "standard library"),
+    ],
+)
+def test_a_misnamed_package_holds_only_once_judged_code_imports_it(repo, check, package, name, code, cause):
+    rule = f'{PURE}to = ["pkg:{package}"]\n'
+    repo.commit(CLEAN | {f"shop/web/{name}": f"{code}\n", "requirements.txt": "psycopg2-binary\n"})
+    assert codes(check(rule)) == ("pass", [])
+    repo.write({f"shop/domain/{name}": f"{code}\n"})
+    verdict = check(rule)
+    assert codes(verdict) == ("hold", ["rule-undecided"])
+    assert cause in verdict.findings[0].message and verdict.findings[0].path == f"shop/domain/{name}"
+    assert codes(check(rule + "allow_empty = true")) == ("pass", [])
+
+
+@pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        (PURE + 'to = ["pkg:pypi/yaml"]', "supplied by pkg:pypi/pyyaml"),
-        (PURE + 'to = ["pkg:pypi/requests.adapters"]', "supplied by pkg:pypi/requests"),
-        (PURE + 'to = ["pkg:pypi/psycopg2"]', "supplied by pkg:pypi/psycopg2-binary"),
-        (PURE + 'to = ["pkg:pypi/subprocess"]', "name import:subprocess"),
-        (PURE + 'to = ["pkg:npm/child_process"]', "standard library"),
-        (PURE + 'to = ["pkg:npm/@mui/material/Button"]', "name pkg:npm/@mui/material$"),
-        ('type = "protected"\nto = ["pkg:golang/os/exec"]', "standard library"),
         ('type = "acyclic"\nwithin = ["shop/domain/*"]', "only files"),
-        ('type = "acyclic"\nwithin = ["component:*"]\nallow_empty = true', "folders and modules"),
+        ('type = "acyclic"\nwithin = ["import:os"]\nallow_empty = true', "folders and modules"),
         ('type = "layers"\ncontainers = ["shop/domain/*"]\nlayers = ["a", "b"]', "no container"),
     ],
 )
-def test_a_rule_that_could_never_break_is_a_mistake(repo, check, keys, cause):
-    code = "import psycopg2, requests.adapters, subprocess, yaml\n"
-    repo.commit(CLEAN | {CART: code, "requirements.txt": "psycopg2-binary\n"})
-    with pytest.raises(RulesError, match=cause):
-        check(keys)
+def test_a_rule_with_nothing_to_judge_yet_says_so(repo, check, keys, cause):
+    repo.commit(CLEAN)
+    verdict = check(keys)
+    assert codes(verdict) == ("pass", ["rule-idle"]) and cause in verdict.findings[0].message
 
 
 def test_any_real_package_may_be_forbidden_before_it_is_used(repo, broken):
-    repo.commit(CLEAN)
+    repo.commit(CLEAN | {CART: "import importlib.util, os\n"})
     names = ["pypi/jwt", "pypi/zope.interface", "npm/@mui/material", "npm/@mui/*", "golang/example.com/a/b"]
+    names += ["pypi/importlib.metadata", "pypi/dataclasses", "npm/buffer", "golang/corp/lib"]
     assert broken(f"{PURE}to = {[f'pkg:{name}' for name in names]}") == []

@@ -1,20 +1,42 @@
-"""A rule may name a package that nothing imports yet, but not by a name that no import would ever have."""
+"""A rule may name a package that nothing imports yet. But the name may be that of an import, by mistake."""
+
+from collections.abc import Iterator, Set
 
 from groundplan.extractors.languages.python.distributions import distribution
 from groundplan.extractors.languages.python.standard_names import MODULES
 from groundplan.extractors.languages.typescript.standard_names import NODE_MODULES
 from groundplan.model.ids import package_id
+from groundplan.model.knowledge import Unknown
 from groundplan.queries.rules.scene import Scene
+from groundplan.queries.rules.selectors import split
+from groundplan.queries.rules.statements import imported_names, statements_in
 from groundplan.repository.globs import is_literal
 
 _STANDARD = "is in the standard library, which is no package"
+_FAMILIES = {"pypi": "python", "npm": "javascript", "golang": "go"}
 
 
-def misnaming(scene: Scene, pattern: str) -> str | None:
-    """What is wrong with the pattern of a `pkg:` selector that matches nothing, if anything is."""
-    ecosystem, _, name = pattern.partition("/")
-    if not name or not is_literal(name.replace("{", "*")):
-        return None
+def imports_of_misnamed(scene: Scene, selector: str, files: Set[str]) -> Iterator[Unknown]:
+    """Where the files import the very name of a `pkg:` selector, and yet it matches nothing."""
+    ecosystem, _, name = split(selector)[1].partition("/")
+    if not name or ecosystem not in _FAMILIES or not is_literal(name.replace("{", "*")):
+        return
+    problem = _misnaming(scene, ecosystem, name)
+    if problem is None:
+        return
+    name, separator = name.removeprefix("node:"), "." if ecosystem == "pypi" else "/"
+    users = [path for path in files if scene.families.get(path) == _FAMILIES[ecosystem]]
+    word = name.partition(separator)[0]
+    for path, statements in sorted(statements_in(scene, users, [word], _FAMILIES[ecosystem]).items()):
+        for statement in statements:
+            names = imported_names(statement) if ecosystem == "pypi" else [statement.specifier]
+            if any((each.removeprefix("node:") + separator).startswith(name + separator) for each in names):
+                reason = f"{path} imports {name}, but {selector!r} matches nothing, as it {problem}"
+                yield Unknown(reason, path, statement.line)
+                break
+
+
+def _misnaming(scene: Scene, ecosystem: str, name: str) -> str | None:
     segments = name.split("/")
     if ecosystem == "pypi":
         return _misnamed_distribution(scene, name)
@@ -23,7 +45,7 @@ def misnaming(scene: Scene, pattern: str) -> str | None:
             return _STANDARD
         package = "/".join(segments[: 1 + name.startswith("@")])
         return f"is a file of a package; name {package_id('npm', package)}" if package != name else None
-    return _STANDARD if ecosystem == "golang" and "." not in segments[0] else None
+    return _STANDARD if "." not in segments[0] else None
 
 
 def _misnamed_distribution(scene: Scene, name: str) -> str | None:

@@ -17,6 +17,7 @@ class Judgement(Struct):
     unread: list[Unknown]
     unused_exemptions: list[Exemption]
     mistakes: list[tuple[str, str]]
+    idle: list[str]
     files: frozenset[str]  # Those whose imports it followed.
     ignored: frozenset[Trait]
 
@@ -33,14 +34,16 @@ def judge(scene: Scene, rule: Rule) -> Judgement:
             violations.setdefault(outcome.nodes, outcome)
         else:
             unknowns.append(outcome)
+    unknowns += [*run.misplaced_imports(), *run.imports_of_misnamed_packages()]
     empty = [(s, f"{s!r} matches nothing; mend it, or set allow_empty = true") for s in run.unmatched()]
     has_edges = isinstance(rule, EdgeRule)
     return Judgement(
         violations=violations,
-        unknowns=list(dict.fromkeys([*unknowns, *run.misplaced_imports()])),
+        unknowns=list(dict.fromkeys(unknowns)),
         unread=run.unread(),
         unused_exemptions=run.unused_exemptions,
         mistakes=[] if rule.allow_empty else [*empty, *run.mistakes],
+        idle=run.idle,
         files=run.files_in_scope() if has_edges else frozenset(),
         ignored=run.counted.ignored if has_edges else frozenset(),
     )

@@ -48,6 +48,8 @@ class Run:
         self.scope: set[str] = set()  # The nodes whose code the result rests on.
         self.mistakes: list[tuple[str, str]] = []  # Each is a selector, and what is wrong.
         self.unused_exemptions: list[Exemption] = []
+        self.idle: list[str] = []  # Why a part of the rule has nothing to judge for now.
+        self._absent_packages: list[str] = []
         self._selected: list[frozenset[str]] = []
         self._matched: dict[str, bool] = {}
 
@@ -118,15 +120,17 @@ class Run:
 
     def packages_may_be_absent(self, selectors: Iterable[str]) -> None:
         for selector in selectors:
-            kind, pattern = split(selector)
-            if kind != "pkg":
+            if split(selector)[0] != "pkg":
                 continue
             self.may_be_absent([selector])
             if not is_exclusion(selector) and not parts_named(self.scene, selector):
-                from groundplan.queries.rules.absent_packages import misnaming
+                self._absent_packages.append(selector)
 
-                if problem := misnaming(self.scene, pattern):
-                    self.mistakes.append((selector, f"{selector!r} matches nothing, as it {problem}"))
+    def imports_of_misnamed_packages(self) -> Iterator[Unknown]:
+        for selector in () if self.rule.allow_empty else self._absent_packages:
+            from groundplan.queries.rules.absent_packages import imports_of_misnamed
+
+            yield from imports_of_misnamed(self.scene, selector, self.files_in_scope())
 
     def unmatched(self) -> list[str]:
         return [selector for selector, matched in self._matched.items() if not matched]

@@ -1,4 +1,4 @@
-"""Python's import statements as they are written.
+"""Import statements as they are written.
 
 The graph has edges to files and packages only. Rules about the standard library, or about which names are
 imported, read the statements again from the few files that may hold them.
@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 
 from msgspec import msgpack
 
-from groundplan.extractors.languages.python.extractor import PYTHON
 from groundplan.extractors.languages.shared.facts import Body, Import
+from groundplan.extractors.registry import load_extractor, registrations_for
 from groundplan.model.confidence import CONFIDENCE, Method
 from groundplan.model.graph import Edge, EdgeKind, Evidence, Source
 from groundplan.model.limits import MAX_SOURCE_BYTES
@@ -18,15 +18,22 @@ from groundplan.queries.rules.selectors import IMPORT_PREFIX
 
 
 def statements_in(
-    scene: Scene, ids: Collection[str], words: Collection[str] = ("",)
+    scene: Scene, ids: Collection[str], words: Collection[str] = ("",), family: str = "python"
 ) -> dict[str, tuple[Import, ...]]:
-    """By path, for the Python files that hold any of the words."""
-    sources = scene.read([node_id for node_id in ids if node_id.endswith((".py", ".pyi"))])
+    """By path, for the files of a family of languages that hold any of the words."""
+    sources = scene.read([node_id for node_id in ids if scene.families.get(node_id) == family])
     return {
-        path: msgpack.decode(PYTHON.extract(source).facts.body, type=Body).imports
+        path: _statements(path, source)
         for path, source in sources.items()
         if len(source) <= MAX_SOURCE_BYTES and any(word.encode() in source for word in words)
     }
+
+
+def _statements(path: str, source: bytes) -> tuple[Import, ...]:
+    language = next((each for each in registrations_for(path) if each.target.startswith("languages.")), None)
+    if language is None:  # Such as Vue, which is of a family and is not read.
+        return ()
+    return msgpack.decode(load_extractor(language.name).extract(source).facts.body, type=Body).imports
 
 
 def imported_names(statement: Import) -> list[str]:

@@ -30,6 +30,8 @@ class Tally:
     def take_as_head(self, judgement: Judgement, baseline: Accepted, change: Change | None) -> None:
         rule = self.rule
         self.take(rule, judgement, baseline, change, as_base=False)
+        for reason in judgement.idle:
+            self._note(Code.IDLE, Result.PASS, reason, *self.place)
         for unused in judgement.unused_exemptions:
             is_old = change and unused in change.earlier(rule, as_base=False).unused_exemptions
             if unused.if_unused != "ignore":

@@ -14,6 +14,7 @@ class Code(StrEnum):
     NOT_ANALYSED = "not-analysed"
     UNKNOWN = "rule-undecided"
     UNUSED_EXEMPTION = "unused-exemption"
+    IDLE = "rule-idle"
     STALE_BASELINE = "stale-baseline"
     LOOSENED = "rule-loosened"
     BASELINE_GROWN = "baseline-grown"

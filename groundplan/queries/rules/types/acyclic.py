@@ -9,7 +9,7 @@ from groundplan.model.graph import Link
 from groundplan.queries.rules.cycles import Arc, edges_to_cut, shortest_path, successors_of, tangles
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, Selectors, Violation
 from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.selectors import Part, is_exclusion, names_branches, part_of
+from groundplan.queries.rules.selectors import Part, part_of
 from groundplan.queries.rules.separation import distinct_code, holders_of
 
 
@@ -28,8 +28,6 @@ class Acyclic(EdgeRule, frozen=True, kw_only=True, tag="acyclic"):
     def mistakes(self) -> Iterator[str]:
         if not self.members and not self.within:
             yield "it needs the key 'members' or the key 'within'"
-        if any(not names_branches(each) for each in self.within if not is_exclusion(each)):
-            yield "within takes folders and modules; list anything else in members"
 
     def partitions(self, run: Run) -> list[list[Part]]:
         return [distinct_code(run, run.parts(self.members))]
@@ -42,9 +40,11 @@ class Acyclic(EdgeRule, frozen=True, kw_only=True, tag="acyclic"):
         skipped = {part.name for part in run.parts(self.skip)}
         parents = [(part, self.depth) for part in run.parts(self.within)]
         if any(part.branch is None for part, _ in parents):
-            run.mistakes.append(("within", "a module alone, as in module:=NAME, has no children"))
-        elif parents and all(part.name in run.scene.paths for part, _ in parents):
-            run.mistakes.append(("within", "within selects only files, which have no children; use members"))
+            advice = "within takes folders and modules; list anything else in members"
+            run.mistakes.append(("within", advice))
+            run.idle.append(advice)  # For when allow_empty lets the mistake through.
+        elif parents and not self.allow_empty and all(part.name in run.scene.paths for part, _ in parents):
+            run.idle.append("within selects only files, which have no children to judge; use members")
         run.dependencies.leaving(run.select(self.within))  # Fetched at once, and not a folder at a time.
         for parent, depth in parents:
             below = (

@@ -43,8 +43,8 @@ class Layers(ChainRule, frozen=True, kw_only=True, tag="layers"):
     def check(self, run: Run) -> Outcomes:
         run.may_be_absent(self.optional)
         stacks = self._stacks(run)
-        if not stacks and not run.unmatched():
-            run.mistakes.append(("containers", "no container has code below it, so none can have layers"))
+        if not stacks and not self.allow_empty:
+            run.idle.append("no container has code below it, so none has layers to judge")
         for container, stack in stacks:
             yield from self._check_stack(run, stack)
             if self.exhaustive and container and container.branch:
