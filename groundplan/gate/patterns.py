@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterable
 
 from groundplan.model.ids import COMPONENT_PREFIX
+from groundplan.model.limits import MAX_BRACE_CHOICES
 from groundplan.repository.globs import ANY_DEPTH, GlobIndex
 
 OWN_FOLDER = ".groundplan"
+
+_CHOICES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 
 
 class PathSet:
@@ -47,11 +50,18 @@ def refuse_bad_patterns(field: str, patterns: Iterable[str], *, components: bool
             raise ValueError(f"`{field}` has {pattern!r}, and takes only paths and globs")
 
 
-def refuse_choices(field: str, patterns: Iterable[str]) -> None:
-    """For the paths that are guarded, where matching nothing would go unnoticed."""
+def with_choices(patterns: Iterable[str]) -> list[str]:
+    """Each as it is, and with `{a,b}` expanded. For guarded paths, where a miss would go unnoticed."""
+    found = []
     for pattern in patterns:
-        if re.search(r"\{[^{}]*,[^{}]*\}", pattern):
-            raise ValueError(f"`{field}` has {pattern!r}, and braces are not expanded; list each choice")
+        forms = [pattern]
+        for form in forms:
+            if braces := _CHOICES.search(form):
+                forms += [form[: braces.start()] + c + form[braces.end() :] for c in braces[1].split(",")]
+            if len(forms) > MAX_BRACE_CHOICES:
+                raise ValueError(f"{pattern[:80]!r} has over {MAX_BRACE_CHOICES:,} choices; use a wildcard")
+        found += forms
+    return found
 
 
 def _with_contents(glob: tuple[str, ...]) -> tuple[str, ...]:

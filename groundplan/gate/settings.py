@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from groundplan.gate.files import Shape, Text, from_toml, stored_file
-from groundplan.gate.patterns import refuse_bad_patterns, refuse_choices
+from groundplan.gate.patterns import refuse_bad_patterns, with_choices
 from groundplan.repository.commit_files import CommitFiles
 from groundplan.repository.configuration import CONFIGURATION_PATH
 
@@ -12,8 +12,7 @@ class Settings(Shape, frozen=True):
     evidence: tuple[Text, ...] = ()
 
     def __post_init__(self) -> None:
-        refuse_bad_patterns("evidence", self.evidence)
-        refuse_choices("evidence", self.evidence)
+        refuse_bad_patterns("evidence", with_choices(self.evidence))
 
 
 class _Configuration(Struct):

@@ -93,7 +93,6 @@ def test_a_policy_saved_on_windows_means_the_same(repo):
     ("text", "cause"),
     [
         ("[[deny]\n", "not valid TOML"),
-        ('[[deny]]\npaths = ["docs/{a,b}.md"]\n', "list each choice"),
         ('deny = [{path = ["a"]}]', "unknown field `path`"),
         ("approve = [{}]", "a rule needs"),
         ('approve = [{tools = ["Bash"]}]', "needs `commands`"),
@@ -103,6 +102,11 @@ def test_while_a_policy_is_malformed_none_approves(repo, text, cause):
     repo.commit({POLICY: EXAMPLE, ".groundplan/approvals/other.toml": text})
     assert state(repo, "Write", "docs/a.md") == "pending"
     assert cause in run(repo.root, "approvals", "list").stderr
+
+
+def test_a_denial_with_braces_denies_each_choice_and_no_more(repo):
+    repo.commit({POLICY: f'{EXAMPLE}[[deny]]\npaths = ["docs/{{a,b}}.md"]\n'})
+    assert [state(repo, "Write", f"docs/{name}.md") for name in "abc"] == ["denied", "denied", "released"]
 
 
 def test_a_denial_names_its_tool_in_any_case(repo):

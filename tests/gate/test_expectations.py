@@ -249,3 +249,9 @@ def test_it_is_held_unless_the_mandate_lets_that_file_change(case, code, path, c
 def test_a_script_is_found_behind_launchers_and_options_and_its_arguments_are_not(command, script):
     commands, before = Commands([Check(id="tests", run=tuple(shlex.split(command)))]), {script, "a.py"}
     assert {path for path in before if commands.run(path, before)} == {script}
+
+
+@pytest.mark.parametrize("command", ["pytest tests/env a.py", "pytest -k time a.py", "go test ./task"])
+def test_an_argument_named_like_a_launcher_launches_nothing(command):
+    commands, before = Commands([Check(id="tests", run=tuple(command.split()))]), {"a.py", "Taskfile.yml"}
+    assert not any(commands.run(path, before) for path in before)

@@ -37,6 +37,15 @@ def test_a_slip_in_toml_is_named(text, cause):
         from_toml(File("a.toml", text.encode()), Settings)
 
 
-def test_evidence_with_braces_is_refused_as_it_would_guard_nothing():
-    with pytest.raises(InputError, match="list each choice"):
-        from_toml(File("a.toml", b'evidence = ["results/*.{csv,json}"]'), Settings)
+def test_evidence_with_braces_guards_each_choice_and_the_name_as_it_is(case):
+    guarded = ["runs/1.csv", "runs/1.json", "runs/1.{csv,json}"]
+    settings = {"groundplan.toml": '[gate]\nevidence = ["runs/*.{csv,json}"]\n'}
+    case.base(settings | dict.fromkeys([*guarded, "runs/1.txt"], "one\n"), allow=["**"])
+    assert case.change({"runs/1.txt": "two\n"}).outcome() == (0,)
+    for path in guarded:
+        assert case.change({path: "two\n"}).outcome() == (4, "evidence-changed")
+
+
+def test_braces_with_too_many_choices_are_refused():
+    with pytest.raises(InputError, match="over 1,000 choices"):
+        from_toml(File("a.toml", b'evidence = ["%s"]' % (b"{a,b}" * 40)), Settings)

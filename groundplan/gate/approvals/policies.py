@@ -11,7 +11,7 @@ from groundplan.gate.change import base_of
 from groundplan.gate.files import File, Shape, Text, from_toml
 from groundplan.gate.ledger import MAIN_BRANCH, Documents, id_of
 from groundplan.gate.mandate import Command, Mandate, Names, mandate_path
-from groundplan.gate.patterns import OWN_FOLDER, PathSet, refuse_bad_patterns, refuse_choices
+from groundplan.gate.patterns import OWN_FOLDER, PathSet, refuse_bad_patterns, with_choices
 from groundplan.gate.scope import outside_of
 from groundplan.graph.workspace import Workspace
 from groundplan.model.errors import InputError
@@ -64,7 +64,7 @@ class Policy(Shape, frozen=True):
             raise ValueError(f"a shell can do anything, so approving {SHELL} needs `commands`")
         if any(rule.mandate for rule in self.deny):
             raise ValueError("a `mandate` can only approve")
-        refuse_choices("deny.paths", (path for rule in self.deny for path in rule.paths))
+        refuse_bad_patterns("paths", with_choices(path for rule in self.deny for path in rule.paths))
 
 
 class Policies:
@@ -141,7 +141,7 @@ def _denies(rule: Rule, call: Call) -> bool:
     """In any case, so that a slip of spelling does not let a wider approval through."""
     return (
         (not rule.tools or any(fnmatchcase(call.tool.casefold(), p.strip().casefold()) for p in rule.tools))
-        and (not rule.paths or any(map(_ignoring_case(rule.paths), call.paths)))
+        and (not rule.paths or any(map(_ignoring_case(with_choices(rule.paths)), call.paths)))
         and (not rule.commands or any(map(rule.starts, call.commands)))
     )
 

@@ -24,6 +24,8 @@ _TASK_FILES = {
     "rake": ("Rakefile",),
     "task": ("Taskfile.yml", "Taskfile.yaml"),
 }
+# These are as likely to name a folder of tests.
+_EVERYDAY_WORDS = _LAUNCHERS | {"invoke", "task"}
 _NAMES_A_TASK_FILE = frozenset({"-f", "--file", "--justfile", "--makefile", "--taskfile"})
 
 
@@ -49,6 +51,9 @@ class Commands:
         self._scripts.update(map(plain_path, command[:1]))
         for number, program in enumerate(command):
             name, arguments = posixpath.basename(program), command[number + 1 :]
+            is_program = plain_path(program) in self._scripts or command[number - 1] in ("exec", "-m")
+            if name in _EVERYDAY_WORDS and not is_program:
+                continue
             if name in _TASK_FILES:
                 self._take_task_files(name, arguments)
             elif _INTERPRETER.fullmatch(name) or name in _LAUNCHERS:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from groundplan.gate.change import Change
-from groundplan.gate.patterns import PathSet
+from groundplan.gate.patterns import PathSet, with_choices
 from groundplan.gate.planted import Planted
 from groundplan.gate.settings import Settings
 from groundplan.gate.verdict import Code, GateFinding
@@ -32,7 +32,7 @@ def _folded(path: str) -> str:
 
 
 def evidence(change: Change, settings: Settings) -> Iterator[GateFinding]:
-    paths = PathSet(settings.evidence)
+    paths = PathSet(with_choices(settings.evidence))
     for path in change.paths:
         on_record = change.base.versions.get(path)
         if on_record and path in paths and change.head.versions.get(path) != on_record:
