@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Mapping
+from operator import attrgetter
 
 import msgspec
 
@@ -54,7 +55,9 @@ def add_files(transaction: Transaction, info: SnapshotInfo, files: Mapping[str, 
     transaction.put(_FILES, {f"{commit}/{p}": _packed(merged(held.get(p), f)) for p, f in files.items()})
     tests = measured_tests(transaction, commit).union(*(file.tests for file in files.values()))
     transaction.put(_TESTS, {commit: _packed(sorted(tests))})
-    others = sorted((each for each in covered_commits(transaction) if each.commit != commit), key=_order)
+    others = sorted(
+        (each for each in covered_commits(transaction) if each.commit != commit), key=attrgetter("order")
+    )
     record = CoveredCommit(commit, info.committed_at, others[-1].order + 1 if others else 0, bool(tests))
     transaction.put(_COMMITS, {commit: msgspec.msgpack.encode(record)})
     for old in others[: max(0, len(others) + 1 - MAX_COVERED_COMMITS)]:
@@ -79,10 +82,6 @@ def merged(first: FileCoverage | None, second: FileCoverage) -> FileCoverage:
             whole.tests = sorted({*whole.tests, *(places[file.tests[place]] for place in part.tests)})
             whole.ran_outside_tests |= part.ran_outside_tests
     return FileCoverage(max(first.unit, second.unit), symbols, tests)
-
-
-def _order(commit: CoveredCommit) -> int:
-    return commit.order
 
 
 def _packed(value: object) -> bytes:

@@ -21,6 +21,7 @@ from groundplan.model.ids import COMPONENT_PREFIX, component_id
 
 # How a trace shows an edge.
 PAIRED, SPAN, ENCLOSING = "paired-spans", "span", "enclosing-span"
+_INCOMING = {Kind.SERVER: EdgeKind.PROVIDES, Kind.CONSUMER: EdgeKind.CONSUMES}
 
 
 class Shown(NamedTuple):
@@ -51,7 +52,7 @@ class Placing:
             if site.scheme == HTTP and site.kind is Kind.SERVER and not site.is_guess:
                 self._stated[self.component(site.service)].add(Route(site.method, site.address))
         self._contract = cache(self._find_contract)
-        served = {self._own_contract(site) for site in sites if site.kind in (Kind.SERVER, Kind.CONSUMER)}
+        served = {self._own_contract(site) for site in sites if site.kind in _INCOMING}
         self._handlers = self._find_handlers(served)
 
     def _find_component(self, service: str) -> str:
@@ -77,16 +78,14 @@ class Placing:
         return [each for each in found if each.source and each.target and each.source != each.target]
 
     def _entry(self, site: Site) -> Iterator[Shown]:
-        if site.kind in (Kind.SERVER, Kind.CONSUMER):
-            kind = EdgeKind.PROVIDES if site.kind is Kind.SERVER else EdgeKind.CONSUMES
+        if kind := _INCOMING.get(site.kind):
             yield from self._uses(site, None, kind, self._own_contract(site), SPAN)
 
     def _nested(self, site: Site, origin: Site | None) -> Iterator[Shown]:
         symbol, callers = self._symbol(site), self._code_at(origin)
         if callers and symbol not in callers:
             yield from (Shown(caller, EdgeKind.CALLS, symbol, ENCLOSING) for caller in callers)
-        elif origin and origin.kind in (Kind.SERVER, Kind.CONSUMER):
-            kind = EdgeKind.PROVIDES if origin.kind is Kind.SERVER else EdgeKind.CONSUMES
+        elif origin and (kind := _INCOMING.get(origin.kind)):
             yield Shown(symbol, kind, self._own_contract(origin), ENCLOSING)
 
     def _message(self, producer: Site, consumer: Site) -> Iterator[Shown]:
@@ -177,9 +176,8 @@ class Placing:
             return []
         if symbol := self._symbol(origin):
             return [symbol]
-        if origin.kind not in (Kind.SERVER, Kind.CONSUMER):
+        if not (kind := _INCOMING.get(origin.kind)):
             return []
-        kind = EdgeKind.PROVIDES if origin.kind is Kind.SERVER else EdgeKind.CONSUMES
         found = self._handlers.get((self.component(origin.service), kind, self._own_contract(origin)), set())
         return list(found) if len(found) == 1 else []
 

@@ -17,6 +17,7 @@ from groundplan.extractors.contracts.grpc.services import (
 )
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.terms import NAMED, Term
+from groundplan.extractors.contracts.view.texts import HOLE
 from groundplan.extractors.languages.shared.facts import Op
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.confidence import Method
@@ -207,12 +208,11 @@ class Clients:
 
     def _find_raw_calls(self) -> None:
         for call in self._code.calls(_RAW_CALLS.fullmatch):
-            for argument in call.term.arguments[:3]:
-                for text in self._code.strings(argument):
-                    if path := _METHOD_PATH.fullmatch(text.value):
-                        self._code.consumes(
-                            call.owner, rpc_contract(*path.groups()), Method.FRAMEWORK, call.line
-                        )
+            for text in (text for given in call.term.arguments[:3] for text in self._code.strings(given)):
+                if path := _METHOD_PATH.fullmatch(text.value):
+                    self._code.consumes(call.owner, rpc_contract(*path.groups()), Method.FRAMEWORK, call.line)
+                elif _METHOD_PATH.fullmatch(text.value.replace(f"/{HOLE}/", "/a.b/").replace(HOLE, "a")):
+                    self._code.admit(call, SCHEME, f"calls an RPC that is not known: {text.reason}")
 
 
 def _stub_within(call: Term) -> list[Term]:

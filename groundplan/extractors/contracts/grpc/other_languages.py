@@ -74,11 +74,15 @@ def _first_lines(pattern: re.Pattern[str], text: str) -> dict[str, int]:
 def _resolve(project: Project, path: str, ends: tuple[End, ...], out: SliceBuilder) -> None:
     for end in ends:
         named = [copies_of(project, name) for name in end.services]
-        services = [merged_copies(*copies.values()) for copies in named if len(copies) == 1]
+        services = [merged_copies(each) for copies in named for each in copies.values()]
         for method, line in end.methods.items():
             contracts = [contract for service in services if (contract := service.contract(method))]
-            # Nothing tells which of two stubs a call is made on.
-            if len(contracts) == 1 and (
+            if len(contracts) > 1:
+                ids = ", ".join(sorted(contract.id for contract in contracts))
+                out.add_gap(
+                    path, contracts[0].name, f"{end.kind} one of {ids}, and nothing tells which", line
+                )
+            elif contracts and (
                 end.kind is EdgeKind.PROVIDES or not contracts[0].id.startswith(EVERY_SERVERS)
             ):
                 out.add_node(contracts[0])

@@ -21,5 +21,5 @@ _UNPARSED = ("*.cc", "*.cpp", "*.rs", "*.rb", "*.kt", "*.php")
 REGISTRATIONS = (
     Registration(PROTO, 4, "contracts.grpc.proto_files:PROTO_FILES", ("*.proto",)),
     Registration(STUBS, 1, "contracts.grpc.stub_files:STUB_FILES", _STUB_FILES),
-    Registration(OTHER_LANGUAGES, 1, "contracts.grpc.other_languages:OTHER_LANGUAGE_FILES", _UNPARSED),
+    Registration(OTHER_LANGUAGES, 2, "contracts.grpc.other_languages:OTHER_LANGUAGE_FILES", _UNPARSED),
 )

@@ -87,7 +87,8 @@ def _served_at(project: Project, root: Part, operations: list[Operation]) -> tup
     components, addresses = Components(project), _addresses(root.value)
     named = [found for host, _ in addresses if (found := components.for_host(host))]
     holder = components.of_file(root.path)
-    bases = list(dict.fromkeys([*(base for _, base in addresses), ""]))
+    # Each is tried on every operation, and the first stands unless another fits the code better.
+    bases = [*list(dict.fromkeys(base for _, base in addresses))[:8], ""]
 
     def served(place: tuple[str, str]) -> int:
         known = coded_routes(project, place[0])
@@ -111,7 +112,7 @@ def _addresses(document: YamlMapping) -> list[tuple[str, str]]:
             url = url.replace(f"{{{name}}}", text_at(variable, "default"))[:1000]
         if parts := _URL.fullmatch(url):
             found.append(((parts[1] or "").rpartition("@")[2], parts[2].removeprefix(".")))
-    return found[:8] or [(text_at(document, "host"), text_at(document, "basePath"))]
+    return found or [(text_at(document, "host"), text_at(document, "basePath"))]
 
 
 def _inputs(describer: Describer, operation: Operation) -> Iterator[Field]:

@@ -12,7 +12,7 @@ _SPRING = ("application*.yml", "application*.yaml", *SERVED_PATTERNS)
 REGISTRATIONS = (
     Registration(
         PROXIES,
-        2,
+        3,
         "contracts.http.proxies.files:PROXY_FILES",
         (*_ENVOY, *_NGINX, *_SPRING, "appsettings*.json"),
     ),

@@ -35,6 +35,11 @@ class Route(NamedTuple):
         return contract_node(SCHEME, f"{server}/{self}", str(self))
 
 
+def verbs(*spellings: str) -> dict[str, str]:
+    """Each method by its name in a library. A spelling has `{lower}`, `{title}` or `{upper}` for it."""
+    return {s.format(lower=m.lower(), title=m.title(), upper=m): m for m in METHODS for s in spellings}
+
+
 def split_contract(contract_id: str) -> tuple[str, Route]:
     """The server and the route that an HTTP contract's id names."""
     server, _, route = contract_id.removeprefix(f"{SCHEME}:").partition("/")

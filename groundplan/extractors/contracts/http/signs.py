@@ -100,7 +100,11 @@ def _calls_by_name(table: Sequence[Expression]) -> dict[str, list[Expression]]:
 def _passing_keys(
     table: Sequence[Expression], calls: Mapping[str, list[Expression]], wiring: Wiring
 ) -> Iterator[str]:
-    is_followed = cache(lambda number: _is_worth_following(_text(table, number, wiring)))
+    @cache
+    def is_followed(number: int) -> bool:
+        text = _text(table, number, wiring)
+        return text is None or _is_worth_following(text)
+
     for name, found in calls.items():
         if name in _ANNOUNCED_CALLS:
             yield _ANNOUNCED_CALLS[name]
@@ -130,8 +134,8 @@ def _adds_route(
     op, receiver, name = table[call[0]]
     if op != Op.MEMBER or len(call) < 2:
         return False
-    has_path = name in _MOUNTING or _text(table, call[1], wiring).startswith("/")
-    is_named = bool(ROUTER_NAME.search(_text(table, receiver[0], wiring)))
+    has_path = name in _MOUNTING or (_text(table, call[1], wiring) or "").startswith("/")
+    is_named = bool(ROUTER_NAME.search(_text(table, receiver[0], wiring) or ""))
     # A path that is a constant's name, or empty, is no sign by itself.
     return (has_path or is_named) if has_library else (has_path and is_named)
 
@@ -162,8 +166,8 @@ def _may_be_next_route(facts: CodeFacts, has_library: bool) -> bool:
     )
 
 
-def _text(table: Sequence[Expression], number: int, wiring: Wiring | None) -> str:
-    """The first name or string that an expression is written with."""
+def _text(table: Sequence[Expression], number: int, wiring: Wiring | None) -> str | None:
+    """The first name or string that an expression is written with. None if that lies deep within it."""
     if wiring and (parameter := wiring.parameters.get(number)) and _is_worth_following(parameter.name):
         return parameter.name
     for _ in range(6):
@@ -171,4 +175,4 @@ def _text(table: Sequence[Expression], number: int, wiring: Wiring | None) -> st
         if not operands or (text and op not in (Op.CALL, Op.ITEM, Op.UNION) and text != "+"):
             return text
         number = operands[0]
-    return ""
+    return None

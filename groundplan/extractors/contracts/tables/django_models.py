@@ -62,21 +62,26 @@ def _model_of(inference: "Inference", path: str, name: str) -> Model | None:
         return None
     if has_meta and class_.declares("Meta.proxy"):
         return next((m._replace(is_own=False) for m in DJANGO.among(inference, ancestors)), None)
-    if has_meta and class_.declares("Meta.db_table"):
-        return class_.model(class_.text(class_.value("Meta.db_table")))
+    # A class takes on the `Meta` of its abstract parents, unless it has one that extends nothing.
+    inherits = not has_meta or class_.reader.bases(path, f"{name}.Meta")
     parents = [
         Class(inference, a.path, a.name)
-        for a in ancestors
+        for a in (ancestors if inherits else ())
         if a.kind == Kind.CLASS and not a.path.endswith(_OWN_BASE)
     ]
-    heritage = (class_, *(parent for parent in parents if parent.declares("Meta.abstract")))
-    labelled = next((each for each in heritage if each.declares("Meta.app_label")), None)
-    label = (
-        labelled.text(labelled.value("Meta.app_label"))
-        if labelled
-        else app_label(inference, django_app(path))
-    )
+    heritage = [class_] * has_meta + [parent for parent in parents if parent.declares("Meta.abstract")]
+    if (table := _option(heritage, "db_table")) is not None:
+        return class_.model(table)
+    if (label := _option(heritage, "app_label")) is None:
+        label = app_label(inference, django_app(path))
     return class_.model(f"{label}_{class_.short_name}" if label else "")
+
+
+def _option(heritage: list[Class], name: str) -> str | None:
+    """None if no `Meta` sets it, and empty if its value is not known."""
+    return next(
+        (each.text(each.value(f"Meta.{name}")) for each in heritage if each.declares(f"Meta.{name}")), None
+    )
 
 
 def app_label(inference: "Inference", app: str) -> str:

@@ -148,7 +148,8 @@ class Queries:
             return list(models_named(code, name, lambda app: app_label(code.inference, app) == label))
         names = [_CONTRIB[name] for name in outside_names(values) if name in _CONTRIB]
         databases = Databases(code.project, code.path)
-        return [Model(tables[0]) for name in names if len(tables := databases.used(name)) == 1]
+        several = Model(None, doubt="several databases have its table")
+        return [Model(tables[0]) if len(tables) == 1 else several for tables in map(databases.used, names)]
 
     def _may_write(self, call: Term) -> bool:
         name, receiver = call.name, call.head.head

@@ -4,4 +4,4 @@ from groundplan.extractors.protocol import Registration
 
 SQL = "sql"
 
-REGISTRATIONS = (Registration(SQL, 1, "contracts.tables.sql_files:SQL_FILES", ("*.sql", "*.ddl")),)
+REGISTRATIONS = (Registration(SQL, 2, "contracts.tables.sql_files:SQL_FILES", ("*.sql", "*.ddl")),)

@@ -149,7 +149,11 @@ def _uses(tree: exp.Expr | None) -> Statement:
         return Statement()
     nodes = list(tree.walk(prune=lambda node: isinstance(node, exp.Lock)))  # `FOR UPDATE OF` names aliases.
     own = {node.alias.lower() for node in nodes if isinstance(node, exp.CTE)}
-    tables = [node for node in nodes if isinstance(node, exp.Table) and _name(node) not in own]
+    tables = [
+        node
+        for node in nodes
+        if isinstance(node, exp.Table) and (_name(node) not in own or _is_shadowed(node))
+    ]
     aliases = {table.alias.lower(): table for table in tables if table.alias}
     # MySQL and SQL Server name the target by an alias that a later clause defines.
     targets = [target for node in nodes for target in _targets(node)]
@@ -160,10 +164,16 @@ def _uses(tree: exp.Expr | None) -> Statement:
     return Statement(reads=tuple(reads), writes=tuple(map(_name, written)), doubt=doubt)
 
 
+def _is_shadowed(table: exp.Table) -> bool:
+    """As in `WITH users AS (SELECT * FROM users)`. A query that means itself there has a `UNION`."""
+    own = table.find_ancestor(exp.CTE)
+    return own is not None and own.alias.lower() == _name(table) and not own.find(exp.Union)
+
+
 def _targets(node: exp.Expr) -> list[exp.Expr]:
     if isinstance(node, exp.TruncateTable):
         return list(node.expressions)
-    if not isinstance(node, exp.Insert | exp.Update | exp.Delete | exp.Merge):
+    if not isinstance(node, exp.Insert | exp.Update | exp.Delete | exp.Merge | exp.Into):
         return []
     targets = node.args.get("tables") or [node.this]
     return [

@@ -142,16 +142,20 @@ class Term:
 
     def fields(self) -> list[tuple[str, "Term"]]:
         """The named parts of the record literals, or the named arguments of the calls, that it comes from."""
-        found: list[tuple[str, Term]] = []
+        return [pair for pair in self._entries() if pair[0] != _SPREAD]
+
+    def spreads(self) -> list["Term"]:
+        """What is spread into those records, at any depth."""
+        return [value for name, value in self._entries() if name == _SPREAD]
+
+    def _entries(self) -> Iterator[tuple[str, "Term"]]:
         records, seen = [self], {self.key}
         for record in records:
             for name, value in (pair for term in record.trail() for pair in term.own_fields()):
-                if name != _SPREAD:
-                    found.append((name, value))
-                elif value.key not in seen:
+                yield name, value
+                if name == _SPREAD and value.key not in seen:
                     seen.add(value.key)
                     records.append(value)
-        return found
 
     def own_fields(self) -> Iterable[tuple[str, "Term"]]:
         if not (self.text and self.op == Op.CALL):

@@ -21,6 +21,7 @@ class Text(NamedTuple):
     value: str  # With HOLE for each unknown part.
     reason: str = ""  # Why the first hole is one.
     origin: Origin = Origin.CODE
+    lacks_setting: bool = False  # Whether the first hole is UNSET. Unlike `origin`, it outlasts joining.
 
     @property
     def is_whole(self) -> bool:
@@ -39,7 +40,7 @@ FURTHER_VALUES: Texts = (Text(HOLE, _CUT),)
 
 
 def hole(reason: str = "it is chosen at run time", origin: Origin = Origin.CODE) -> Texts:
-    return (Text(HOLE, reason, origin),)
+    return (Text(HOLE, reason, origin, origin is Origin.UNSET),)
 
 
 def literal(value: str) -> Texts:
@@ -81,4 +82,5 @@ def _pair(left: Text, right: Text) -> Text:
     if len(left.value) + len(right.value) > MAX_TEXT_LENGTH:
         return hole("it is too long")[0]
     value = left.value + (right.value.removeprefix(HOLE) if left.value.endswith(HOLE) else right.value)
-    return Text(value, left.reason or right.reason)
+    first = left if left.reason else right
+    return Text(value, first.reason, lacks_setting=first.lacks_setting)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from groundplan.extractors.contracts.http.clients.bases import registered_bases
 from groundplan.extractors.contracts.http.clients.requests import Request
 from groundplan.extractors.contracts.http.clients.urls import PLACEHOLDER, UrlFolder, with_base
-from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
-from groundplan.extractors.contracts.http.servers.annotations import SPRING, Annotated, Annotations, verbs
+from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS, verbs
+from groundplan.extractors.contracts.http.servers.annotations import SPRING, Annotated, Annotations
 from groundplan.extractors.contracts.view.source import Call, Code
 from groundplan.extractors.contracts.view.texts import HOLE, Text, Texts, bounded, changed, hole, literal
 from groundplan.extractors.languages.shared.facts import Symbol
@@ -15,10 +15,10 @@ _KIOTA_BASE = "{+baseurl}"
 # Interfaces that do not say where they are sent, each with the module that gives its annotations.
 _INTERFACES = {
     "java": (
-        ("org.springframework.web.service", Annotations(("HttpExchange",), verbs("{}Exchange"))),
-        ("retrofit2", Annotations((), {method: method for method in METHODS})),
+        ("org.springframework.web.service", Annotations(("HttpExchange",), verbs("{title}Exchange"))),
+        ("retrofit2", Annotations((), verbs("{upper}"))),
     ),
-    "csharp": (("", Annotations((), verbs("{}"))),),  # Refit, which is most often a global import.
+    "csharp": (("", Annotations((), verbs("{title}"))),),  # Refit, which is most often a global import.
 }
 
 

@@ -33,7 +33,7 @@ class _Linker:
         self._directory = Directory(code.project)
 
     def link(self, call: Call, request: Request) -> None:
-        reached: list[tuple[Target, Method]] = []
+        reached: list[tuple[Target, Method, str]] = []
         reasons = []
         urls = [(text, url) for text in request.urls if (url := Url.of(text.value))]
         sent_anywhere = {url.path for _, url in urls if url.host and HOLE in url.name}
@@ -45,16 +45,18 @@ class _Linker:
                 targets = [
                     t for t in targets if t.is_known or not (is_stand_in or t.route.method == ANY_METHOD)
                 ]
-                reached += [(target, found_by) for target in targets]
+                reached += [(target, found_by, url.path) for target in targets]
                 if not targets:
                     shown = text.value.partition("?")[0].rpartition("@")[2].replace(HOLE, "{}")[:200]
                     reasons.append(
                         f"requests {shown}, and {text.reason or 'nothing tells which route that is'}"
                     )
         # A client that several services are given takes each path to the one that has it.
-        known = [each for each in reached if each[0].is_known]
-        for target, found_by in known or reached:
-            self._code.consumes(call.owner, target.route.contract(target.server), found_by, call.line)
+        servers = {target.server for target, _, _ in reached if target.is_known}
+        paths = {path for target, _, path in reached if target.is_known}
+        for target, found_by, path in reached:
+            if target.is_known or not servers or (target.server in servers and path not in paths):
+                self._code.consumes(call.owner, target.route.contract(target.server), found_by, call.line)
         if reasons and request.relative not in (Relative.OWN_ROUTES, Relative.KNOWN_ROUTES):
             self._code.admit(call, SCHEME, reasons[0])
 

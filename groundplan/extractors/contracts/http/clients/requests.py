@@ -229,10 +229,17 @@ class Requests:
                 return []
         if not given and any(record.is_too_far for record in records):
             return []
+        if not given and call.name != "get" and any(map(self._is_passed_in, records[1:])):
+            return [ANY_METHOD]
         if not given:
             has_body = call.name in ("urlopen", "Request") and call.argument(1, "data")
             return ["POST" if has_body else sends.method]
         return [method for term in given for method in methods_in(self._code, term)] or [ANY_METHOD]
+
+    def _is_passed_in(self, options: Term) -> bool:
+        """Whether a record is, or spreads, a parameter. Callers may then set any of its fields."""
+        records = [options, *options.spreads()]
+        return any(self._code.flow.parameter(origin) for record in records for origin in record.origins())
 
 
 def _with_slashes(table: Sequence[Expression]) -> set[int]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from groundplan.extractors.contracts.http.routes import METHODS
+from groundplan.extractors.contracts.http.routes import verbs
 from groundplan.model.patterns import lazy_pattern
 
 
@@ -55,8 +55,7 @@ URL_KEYWORDS = ("url", "uri", "requestUri")
 
 
 def _verbs(*spellings: str) -> dict[str, Sends]:
-    """Each spelling has `{lower}` or `{title}` for the method."""
-    return {s.format(lower=m.lower(), title=m.title()): Sends(m) for m in METHODS for s in spellings}
+    return {name: Sends(method) for name, method in verbs(*spellings).items()}
 
 
 _METHOD_FIRST = Sends(url=1, method_at=0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from groundplan.extractors.contracts.http.proxies.rules import Rule, literal_prefix
+from groundplan.extractors.contracts.http.proxies.rules import Rule, literal_prefix, unread_rule
 from groundplan.extractors.yaml_documents import YamlMapping, list_at, mapping_at, text_at
 
 
@@ -28,6 +28,8 @@ def envoy_rules(document: YamlMapping) -> Iterator[Rule]:
             ]
             if path:
                 yield Rule(path, bool(exact), tuple(targets), match.line, _rewrite(action, path))
+            elif targets:
+                yield unread_rule(text_at(match, "safe_regex", "regex") or "its match", match.line)
 
 
 def _rewrite(action: YamlMapping, path: str) -> str | None:

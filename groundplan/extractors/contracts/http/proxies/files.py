@@ -82,6 +82,10 @@ def _resolve(project: Project, path: str, proxy: Proxy, out: SliceBuilder) -> No
     # Spring's `/a/**` is two rules, and the one for all that is below stands for both.
     distinct = {(rule.line, rule.path.rstrip("/"), rule.hosts): rule for rule in reversed(proxy.rules)}
     for rule in distinct.values():
+        if not rule.is_read:
+            reason = f"forwards what fits {rule.path}, a pattern that is not read"
+            out.add_gap(path, unknown_contract(SCHEME), reason, rule.line)
+            continue
         ending = "" if rule.is_exact else f"/{REST}"
         route = Route(ANY_METHOD, template(rule.forwarded(rule.path) + ending))
         for runner in runners_of(project, path) or [""]:

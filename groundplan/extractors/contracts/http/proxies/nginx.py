@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from groundplan.extractors.components.variables import MAX_VALUE_LENGTH
-from groundplan.extractors.contracts.http.proxies.rules import Rule, literal_prefix
+from groundplan.extractors.contracts.http.proxies.rules import Rule, literal_prefix, unread_rule
 
 MAX_NGINX_DEPTH = 32
 
@@ -25,7 +25,7 @@ def nginx_rules(text: str) -> list[Rule]:
         d.words[1]: _values(d, "server") for d in directives if d.words[:1] == ["upstream"] and d.words[1:]
     }
     variables = {d.words[1]: d.words[2] for d in directives if d.words[:1] == ["set"] and d.words[2:]}
-    ranked = []
+    ranked, unread = [], []
     for location in (d for d in directives if d.words[:1] == ["location"] and d.words[1:]):
         modifier, written = location.words[1] if location.words[2:] else "", location.words[-1]
         is_pattern = modifier.startswith("~")
@@ -39,7 +39,9 @@ def nginx_rules(text: str) -> list[Rule]:
             hosts = tuple(upstreams.get(target[1], [target[1]]))
             rule = Rule(path, modifier == "=", hosts, location.line, _rewrite(location, path) or target[2])
             ranked.append(((not rule.is_exact, not is_pattern, 0 if is_pattern else -len(path)), rule))
-    return [rule for _, rule in sorted(ranked, key=lambda each: each[0])]
+        elif targets and not written.startswith("@"):
+            unread.append(unread_rule(written, location.line))
+    return [rule for _, rule in sorted(ranked, key=lambda each: each[0])] + unread
 
 
 def _rewrite(location: _Directive, path: str) -> str | None:

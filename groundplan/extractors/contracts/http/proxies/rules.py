@@ -12,6 +12,7 @@ class Rule(Struct, frozen=True, array_like=True):
     hosts: tuple[str, ...]  # They may hold `${VARIABLES}`. Empty where the proxy answers by itself.
     line: int
     rewrite: str | None = None  # What stands in place of `path` in the request that is passed on.
+    is_read: bool = True  # If not, `path` is a pattern that says more than a prefix, and nothing fits it.
 
     def forwarded(self, path: str) -> str:
         return path if self.rewrite is None else f"/{self.rewrite}{path[len(self.path) :]}"
@@ -23,7 +24,12 @@ class Proxy(Struct, frozen=True, array_like=True):
 
 
 def first_rule(rules: Iterable[Rule], path: str) -> Rule | None:
-    return next((r for r in rules if (path == r.path if r.is_exact else path.startswith(r.path))), None)
+    read = (rule for rule in rules if rule.is_read)
+    return next((r for r in read if (path == r.path if r.is_exact else path.startswith(r.path))), None)
+
+
+def unread_rule(pattern: str, line: int) -> Rule:
+    return Rule(pattern[:200], False, (), line, is_read=False)
 
 
 def literal_prefix(pattern: str) -> str | None:

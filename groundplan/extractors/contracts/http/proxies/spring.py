@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from groundplan.extractors.contracts.http.proxies.rules import Rule, literal_prefix
+from groundplan.extractors.contracts.http.proxies.rules import Rule, literal_prefix, unread_rule
 from groundplan.extractors.yaml_documents import YamlMapping, list_at, mapping_at, text_at
 
 _GATEWAYS = ((), ("mvc",), ("server", "webflux"), ("server", "webmvc"))
@@ -29,7 +29,11 @@ def spring_rules(document: YamlMapping) -> Iterator[Rule]:
 
 def _rule(pattern: str, host: str, line: int, forwarded: str) -> Iterator[Rule]:
     path = _stem(pattern)
-    if pattern.startswith("/") and not re.search("[*{]", path) and not host.startswith(("forward:", "no:")):
+    if not pattern.startswith("/") or host.startswith(("forward:", "no:")):
+        return
+    if re.search("[*{]", path):
+        yield unread_rule(pattern, line)
+    else:
         is_exact = path == pattern
         end = "" if is_exact else "/"
         yield Rule(path + end, is_exact, (_DEFAULT.sub(r"${\1:-", host),), line, forwarded + end)

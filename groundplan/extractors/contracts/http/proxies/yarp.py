@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from groundplan.extractors.contracts.http.proxies.rules import Rule
+from groundplan.extractors.contracts.http.proxies.rules import Rule, unread_rule
 from groundplan.extractors.yaml_documents import YamlMapping, list_at, mapping_at, text_at
 
 _REST = re.compile(r"\{\*[^{}]*\}$")
@@ -25,5 +25,7 @@ def _rules(proxy: YamlMapping) -> Iterator[Rule]:
             )
         destinations = mapping_at(proxy, "Clusters", text_at(route, "ClusterId"), "Destinations")
         hosts = tuple(text_at(destination, "Address") for destination in destinations.values())
-        if "{" not in path:
+        if "{" in path:
+            yield unread_rule(pattern, routes.lines[name])
+        else:
             yield Rule(path, path == pattern, hosts, routes.lines[name], forwarded)

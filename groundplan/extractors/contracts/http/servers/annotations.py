@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
+from groundplan.extractors.contracts.http.routes import ANY_METHOD, verbs
 from groundplan.extractors.contracts.http.servers.findings import (
     TOP,
     Endpoint,
@@ -34,26 +34,22 @@ class Annotations(NamedTuple):
     clients: tuple[str, ...] = ()  # A class with one of these sends its routes, and does not serve them.
 
 
-def verbs(*spellings: str) -> dict[str, str]:
-    return {spelling.format(method.title()): method for method in METHODS for spelling in spellings}
-
-
 SPRING = Annotations(
     ("RequestMapping",),
-    {**verbs("{}Mapping"), "RequestMapping": ANY_METHOD},
+    {**verbs("{title}Mapping"), "RequestMapping": ANY_METHOD},
     setting="server.servlet.context-path",
     clients=("FeignClient",),
 )
 ASP_NET = Annotations(
     ("Route", "RoutePrefix"),
-    {**verbs("Http{}", "Http{}Attribute"), "Route": ANY_METHOD},
+    {**verbs("Http{title}", "Http{title}Attribute"), "Route": ANY_METHOD},
     absolute=("/", "~/"),
 )
-NEST = Annotations(("Controller",), {**verbs("{}"), "All": ANY_METHOD}, ("nestjs", 0), "setGlobalPrefix")
+NEST = Annotations(("Controller",), {**verbs("{title}"), "All": ANY_METHOD}, ("nestjs", 0), "setGlobalPrefix")
 
 JAX_RS = Annotations(
     ("Path",),
-    {**{method: method for method in METHODS}, "Path": ANY_METHOD},
+    {**verbs("{upper}"), "Path": ANY_METHOD},
     ("jax-rs", 0),
     "ApplicationPath",
     "quarkus.http.root-path",

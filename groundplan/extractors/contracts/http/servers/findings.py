@@ -6,7 +6,7 @@ from typing import NamedTuple
 from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.contracts.view.terms import Term
-from groundplan.extractors.contracts.view.texts import HOLE, Origin
+from groundplan.extractors.contracts.view.texts import HOLE
 from groundplan.extractors.languages.shared.facts import Op, methods_key
 from groundplan.extractors.languages.shared.values import Kind
 from groundplan.model.ids import symbol_id
@@ -54,14 +54,13 @@ def key_of(term: Term) -> RouterKey:
 
 
 def paths_in(code: Code, term: Term | None) -> list[str]:
-    """One empty path if none is given. An optional prefix that no deployment sets is empty."""
+    """One empty path if none is given. A default stands for a prefix that no deployment sets."""
     if term is None:
         return [""]
     texts = [text for item in code.flow.outward(term).elements() for text in code.strings(item)]
-    whole = [text.value for text in texts if text.is_whole]
-    unset = [text.value[1:] for text in texts if text.origin is Origin.UNSET and text.value[1:]]
-    cut = [text.value for text in texts if text.is_cut]
-    return list(dict.fromkeys((whole or unset or [text.value for text in texts] or [HOLE]) + cut))
+    if any(text.is_whole for text in texts):
+        texts = [text for text in texts if not text.lacks_setting]
+    return list(dict.fromkeys(text.value for text in texts)) or [HOLE]
 
 
 def handlers_in(

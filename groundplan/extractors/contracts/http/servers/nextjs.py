@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
+from groundplan.extractors.contracts.http.routes import ANY_METHOD, verbs
 from groundplan.extractors.contracts.http.servers.findings import Endpoint, Finding, Place, handlers_in
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.languages.shared.facts import BODY
@@ -23,7 +23,7 @@ def find(code: Code) -> Iterator[Finding]:
     if code.language != "typescript":
         return
     if found := _APP_ROUTE.search(code.path):
-        exports = {method: method for method in METHODS}
+        exports = verbs("{upper}")
     elif found := _PAGES_ROUTE.search(code.path):
         exports = {"default": ANY_METHOD}
     else:

@@ -105,7 +105,8 @@ class _RouterCalls:
     def _methods(self, call: Call, adds: Adds, links: list[Term]) -> list[str]:
         given = list(filter(None, [call.argument(adds.method_at, "methods")]))
         given += [a for link in links if link.name == self._table.narrowed_by for a in link.arguments]
-        return [method for term in given for method in methods_in(self._code, term)] or [adds.method]
+        found = [method for term in given for method in methods_in(self._code, self._code.flow.outward(term))]
+        return found or [ANY_METHOD if any(term.op != Op.NONE for term in given) else adds.method]
 
     def _split(self, pattern: str) -> tuple[list[str], str]:
         if not self._table.method_in_path:

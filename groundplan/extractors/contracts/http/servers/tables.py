@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from groundplan.extractors.contracts.http.routes import ANY_METHOD, METHODS
+from groundplan.extractors.contracts.http.routes import ANY_METHOD, verbs
 from groundplan.model.patterns import lazy_pattern
 
 
@@ -41,8 +41,7 @@ class Routers(NamedTuple):
 
 
 def _verbs(spell: str, adds: Adds = Adds()) -> dict[str, Adds]:  # noqa: B008
-    """`spell` has `{lower}`, `{title}` or `{upper}` for the method."""
-    return {spell.format(lower=m.lower(), title=m.title(), upper=m): adds._replace(method=m) for m in METHODS}
+    return {name: adds._replace(method=method) for name, method in verbs(spell).items()}
 
 
 _DECORATES = Adds("GET", handler=None)
