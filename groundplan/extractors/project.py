@@ -4,12 +4,14 @@ A file is resolved again when a key that it read has changed, so whatever a reso
 other way makes an incremental build differ from a fresh one.
 """
 
+from array import array
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Protocol, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from groundplan.extractors.protocol import WHOLE_FILE, Extraction
+from groundplan.extractors.keys import announcement_key, file_name_key, listing_key, offer_key, path_key
+from groundplan.extractors.protocol import BODY, WHOLE_FILE, Extraction
 
 T = TypeVar("T")
 
@@ -37,36 +39,12 @@ class Sources(Protocol):
         """The sorted paths of the files that announce a key."""
 
 
-def path_key(path: str) -> str:
-    """Changes when a file or a folder appears or goes at the path."""
-    return f"path\0{path}"
-
-
-def listing_key(folder: str) -> str:
-    """Changes when a file directly in the folder appears or goes."""
-    return f"listing\0{folder}"
-
-
-def file_name_key(name: str) -> str:
-    """Changes when a file with this last part appears or goes."""
-    return f"name\0{name}"
-
-
-def offer_key(extractor: str, path: str, key: str) -> str:
-    return f"offer\0{extractor}\0{path}\0{key}"
-
-
-def announcement_key(key: str) -> str:
-    """Changes when any file starts or stops announcing the key."""
-    return f"announced\0{key}"
-
-
 class _Answer(Struct, gc=False, eq=False):
     """A remembered value, with the keys that it read and the answers that it used."""
 
-    # Lists, repeats and all, since most are short and a set costs several times as much to make.
-    reads: list[str] = field(default_factory=list)
-    used: "list[_Answer]" = field(default_factory=list)
+    # With repeats, since most are short and a set costs several times as much to make.
+    reads: "array[int]"
+    used: "list[_Answer]"
     value: Any = None
     height: int = 0
     cut_short: bool = False
@@ -79,17 +57,18 @@ class Project:
         self._complete = self._for_all_files
         self._cut_short: dict[Hashable, _Answer] = {}
         self._open: set[Hashable] = set()
-        self._current = _Answer()
+        self._current = _Answer(array("I"), [])
+        self.body_keys: set[int] = set()  # Those that were read so far and stand for all of a file.
 
-    def take_reads(self) -> set[str]:
+    def take_reads(self) -> set[int]:
         """End one file: the keys that it read."""
-        reads, new = set(self._current.reads), set(self._current.used)
+        new = {self._current}
         seen = set(new)
         while new:
-            reads.update(*[answer.reads for answer in new])
             new = set().union(*[answer.used for answer in new]) - seen
             seen |= new
-        self._current = _Answer()
+        reads = set(array("I", b"".join([answer.reads for answer in seen])))
+        self._current = _Answer(array("I"), [])
         self._complete = self._for_all_files
         self._cut_short.clear()
         self._open.clear()
@@ -124,7 +103,9 @@ class Project:
 
     def facts(self, extractor: str, path: str, key: str = WHOLE_FILE) -> Any | None:
         """A file's facts if it offers the key. Use only the part that the key's fingerprint covers."""
-        self._current.reads.append(offer_key(extractor, path, key))
+        self._current.reads.append(read := offer_key(extractor, path, key))
+        if key == BODY:
+            self.body_keys.add(read)
         extraction = self._sources.extraction(extractor, path)
         return extraction.facts if extraction and key in extraction.offers else None
 
@@ -147,7 +128,7 @@ class Project:
                     self._complete = {}
                 asker.cut_short = True
                 return otherwise
-            answer = self._current = _Answer()
+            answer = self._current = _Answer(array("I"), [])
             self._open.add(key)
             try:
                 answer.value = compute(*arguments)

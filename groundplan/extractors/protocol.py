@@ -13,6 +13,8 @@ F = TypeVar("F")
 
 # The key that a file offers when other files read all of it, as they do a manifest.
 WHOLE_FILE = ""
+# The key under which a source file offers all of its facts. A reader is resolved again at any edit.
+BODY = "<body>"
 
 
 class Registration(NamedTuple):

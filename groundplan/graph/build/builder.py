@@ -5,11 +5,13 @@ from collections.abc import Callable, Collection
 from contextlib import closing
 from typing import NamedTuple
 
+from groundplan.extractors.keys import offer_key
+from groundplan.extractors.protocol import BODY
 from groundplan.extractors.registry import ANALYSIS_VERSION
 from groundplan.graph.build.cache import FactsCache, ReadsCache, prepare_cache
 from groundplan.graph.build.components import DERIVED, ComponentSlices
 from groundplan.graph.build.facts import extract_all
-from groundplan.graph.build.keys import Interface, body_key, interface_of, layout_changes
+from groundplan.graph.build.keys import Interface, interface_of, layout_changes
 from groundplan.graph.build.pool import collector_paused, in_batches, run_batches, workers_for
 from groundplan.graph.build.problems import INTERNAL_ERROR, MISSING_BLOB, SUBMODULE, SYMLINK
 from groundplan.graph.build.resolution import Resolved, Resolver
@@ -141,7 +143,7 @@ class _Build:
             before = self._reads.interface(numbers[path]) if path in numbers else frozenset()
             after = self._interface(path) if path in changed else frozenset()
             keys.update(key for key, _ in before ^ after)
-        bodies = {body_key(name, path) for path in changed for name in claimants(self._tree, path)}
+        bodies = {offer_key(name, path, BODY) for path in changed for name in claimants(self._tree, path)}
         every_slice = (row[0] for row in self._base_files.values())
         readers = self._reads.body_readers(keys & bodies)
         readers.update(self._reads.readers(every_slice, keys - bodies))

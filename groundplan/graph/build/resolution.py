@@ -13,7 +13,7 @@ from groundplan.extractors.project import Project
 from groundplan.extractors.protocol import Extraction
 from groundplan.extractors.registry import load_extractor, registrations_for
 from groundplan.extractors.slices import SliceBuilder
-from groundplan.graph.build.keys import body_reads, interface_of, key_hashes, pack_interface, pack_reads
+from groundplan.graph.build.keys import interface_of, pack_interface, pack_reads
 from groundplan.graph.build.problems import LINKED, NESTED, Problem, internal_error, language_of, unsupported
 from groundplan.graph.build.sources import TreeSources, claimants
 from groundplan.graph.packing import pack
@@ -72,10 +72,10 @@ class Resolver:
         return Resolved(
             rows_of(slice_, packed),
             is_claimed=bool(extractors),
-            reads=pack_reads(key_hashes(reads)),
+            reads=pack_reads(reads),
             interface=pack_interface(interface_of(path, extractions)),
             rolled_up=rolled_up_contracts(slice_.edges),
-            body_reads=body_reads(reads),
+            body_reads=tuple(reads & self._project.body_keys),
         )
 
     def _add_facts(self, builder: SliceBuilder, extractor: str, extraction: Extraction[Any]) -> None:

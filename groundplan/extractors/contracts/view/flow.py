@@ -9,7 +9,7 @@ from groundplan.extractors.components.catalog import Components
 from groundplan.extractors.contracts.view.dialects import CUT
 from groundplan.extractors.contracts.view.terms import NAMED, Reader, Term, cuts, last_name
 from groundplan.extractors.languages.csharp.facts import RECEIVER
-from groundplan.extractors.languages.shared.facts import BODY, CodeFacts, Op
+from groundplan.extractors.languages.shared.facts import CodeFacts, Op
 from groundplan.extractors.languages.shared.paths import folder_of, shared_folders
 from groundplan.extractors.languages.shared.values import Kind, Value
 from groundplan.extractors.languages.shared.wiring import (
@@ -19,6 +19,7 @@ from groundplan.extractors.languages.shared.wiring import (
     configuring_key,
     passing_key,
 )
+from groundplan.extractors.protocol import BODY
 from groundplan.model.patterns import lazy_pattern
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ import msgspec
 from groundplan.extractors.contracts.view.dialects import CUT, PARAMETER, Dialect, dialect_of
 from groundplan.extractors.languages.shared.calls import Arguments
 from groundplan.extractors.languages.shared.declarations import Frame
-from groundplan.extractors.languages.shared.facts import BODY, Body, CodeFacts, Op
+from groundplan.extractors.languages.shared.facts import Body, CodeFacts, Op
 from groundplan.extractors.languages.shared.values import Kind, Value, Values
+from groundplan.extractors.protocol import BODY
 
 if TYPE_CHECKING:
     from groundplan.extractors.languages.shared.inference import Inference

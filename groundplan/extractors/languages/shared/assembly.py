@@ -8,7 +8,6 @@ from tree_sitter import Node
 
 from groundplan.extractors.contracts.announcements import announcements
 from groundplan.extractors.languages.shared.facts import (
-    BODY,
     NOTHING_KNOWN,
     Body,
     CodeFacts,
@@ -29,7 +28,7 @@ from groundplan.extractors.languages.shared.fingerprints import (
 from groundplan.extractors.languages.shared.provenance import has_generator_notice
 from groundplan.extractors.languages.shared.recorder import Definition, Recorder
 from groundplan.extractors.languages.shared.wiring import WIRED
-from groundplan.extractors.protocol import Extraction
+from groundplan.extractors.protocol import BODY, Extraction
 from groundplan.model.graph import Mark, NodeKind
 
 

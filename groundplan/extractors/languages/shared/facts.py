@@ -16,8 +16,6 @@ Expression = tuple[int, tuple[int, ...], str]
 
 # Expression 0 of every table.
 NOTHING_KNOWN: Final = 0
-# The key under which a file offers all of its facts. A reader is resolved again at any edit.
-BODY: Final = "<body>"
 
 
 class Op:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from groundplan.extractors.contracts.http.routes import ANY_METHOD, verbs
 from groundplan.extractors.contracts.http.servers.findings import Endpoint, Finding, Place, handlers_in
 from groundplan.extractors.contracts.view.source import Code
-from groundplan.extractors.languages.shared.facts import BODY
 from groundplan.extractors.languages.shared.paths import child
 from groundplan.extractors.languages.typescript.facts import export_key
+from groundplan.extractors.protocol import BODY
 from groundplan.model.patterns import lazy_pattern
 
 _PAGES_ROUTE = lazy_pattern(r"(?:^|/)pages(/api(?:/.+?)??)(?:/index)?\.[jt]sx?$")

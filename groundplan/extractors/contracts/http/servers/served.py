@@ -18,9 +18,9 @@ from groundplan.extractors.contracts.http.servers.findings import (
 from groundplan.extractors.contracts.http.signs import SERVES
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.contracts.view.texts import HOLE
-from groundplan.extractors.languages.shared.facts import BODY
 from groundplan.extractors.languages.shared.provenance import provenance
 from groundplan.extractors.project import Project
+from groundplan.extractors.protocol import BODY
 from groundplan.extractors.registry import load_extractor, registrations_for
 from groundplan.extractors.slices import SliceBuilder
 from groundplan.model.confidence import Method
