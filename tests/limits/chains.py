@@ -53,6 +53,18 @@ def ancestors(n):
     return {"a.py": f"{CLASS}{bases}\nclass C({each('B@, ', n - 1, '')}A): ...\nC().goal()  # HERE"}
 
 
+def java_ancestors(n):
+    bases, types = each("I@, ", n - 2, ""), each("interface I@ {}", n - 2)
+    own = f"abstract class C extends far.Base implements {bases}A {{\nvoid f() {{ goal(); }} // HERE\n}}"
+    return {"C.java": f"interface A {{ void goal(); }}\n{types}\n{own}"}
+
+
+def script_ancestors(n):
+    bases, types = each("I@, ", n - 2, ""), each("interface I@ {}", n - 2)
+    own = f"interface C extends Error, {bases}A {{}}\nexport const f = (c: C) => c.goal(); // HERE"
+    return {"a.ts": f"interface A {{ goal(): void }}\n{types}\n{own}"}
+
+
 def expression_steps(n):
     return {"a.py": f"{CLASS}x0 = A()\n{each('x^ = x@.same()', n)}\nx{n}.goal()  # HERE"}
 
