@@ -33,12 +33,14 @@ def _is_route_file(code: Code) -> bool:
 def _may_use_client(code: Code) -> bool:
     """A file with no sign of its own may call a wrapper, or use a client, that it has from another."""
     strings = [(Op.STRING, (), text) for text in code.phrases if "/" in text and " " not in text]
-    if not any(map(code.facts.expressions.__contains__, strings)):
+    if not strings:
         return False
     edges, offering = code.out.sightings, code.inference.declarations.offering
     paths = {target.partition("#")[0] for target in set(map(itemgetter(2), edges))} - {code.path}
     senders = {path for path in paths if offering(path, SENDS)}
-    return bool(senders) and any(kind in _USES and end.partition("#")[0] in senders for _, kind, end in edges)
+    if not (senders and any(map(code.facts.expressions.__contains__, strings))):
+        return False
+    return any(kind in _USES and end.partition("#")[0] in senders for _, kind, end in edges)
 
 
 FRAMEWORKS = (Framework(_find, always=True),)

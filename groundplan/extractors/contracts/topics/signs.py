@@ -11,7 +11,13 @@ CLIENTS = (*KAFKA, *RABBITMQ)
 _MODULES = tuple(module for client in CLIENTS for module in client.modules)
 
 
+def any_client_key(language: str) -> str:
+    return f"topic clients {language}"
+
+
 def topic_announcements(language: str, imports: Sequence[Import]) -> Iterator[str]:
     for each in imports:
         if each.specifier.startswith(_MODULES):
-            yield from (c.key for c in CLIENTS if c.language == language and c.has(each.specifier))
+            for client in CLIENTS:
+                if client.language == language and client.has(each.specifier):
+                    yield from (client.key, any_client_key(language))
