@@ -192,6 +192,9 @@ TAX = ', "!**/tax.py"'
         ('type = "forbidden"\nto = ["shop/web"]\nfrom = ["shop/domain"%s]', TAX, "", "pass"),
         ('type = "forbidden"\nto = ["shop/domain"]\nfrom = ["shop"%s]', ', "!shop/cli.py"', "", "pass"),
         (APART, TAX, "", "hold"),
+        ('type = "allowed"\nto = ["shop/cli.py"]\nfrom = ["shop/domain"%s]', "", ', "shop/cli.py"', "pass"),
+        (f'type = "protected"\nto = ["shop/web"{TAX}%s]', "", ', "shop/cli.py"', "pass"),
+        (f'type = "required"\nfrom = ["shop/web"]\nto = ["shop/domain"{TAX}%s]', "", ', "shop"', "pass"),
         (APART, "", ', "shop/domain/tax.py"', "pass"),
         (APART.replace("independence", "contracts-only"), TAX, "", "hold"),
     ],
@@ -223,3 +226,10 @@ def test_so_does_growing_a_component_unless_its_files_are_new(repo, check, keys,
     assert codes(check(base=base)) == ("pass", [])
     repo.write(configuration("shop/new.py", "shop/domain/tax.py"))
     assert codes(check(base=base)) == (result, ["rule-loosened"] * (result == "hold"))
+
+
+def test_a_package_cannot_be_allowed_by_listing_it_among_the_sources(repo, check):
+    rule = '[[rules]]\nid = "rule"\ntype = "allowed"\nto = []\nfrom = ["shop/domain"%s]\n'
+    base = repo.commit(CLEAN | {"shop/cli.py": "import click\n", "groundplan.toml": rule % ""})
+    repo.write({"groundplan.toml": rule % ', "pkg:pypi/click"'})
+    assert codes(check(base=base)) == ("hold", ["rule-loosened"])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import chain
 from typing import Any
 
-from groundplan.model.ids import possible_paths
+from groundplan.model.ids import COMPONENT_PREFIX, possible_paths
 from groundplan.queries.rules.barriers import opened
 from groundplan.queries.rules.rule import Rule
 from groundplan.queries.rules.run import Run
@@ -55,11 +55,13 @@ def shifts(old: Run, new: Run, earlier_paths: Set[str]) -> Iterator[str]:
     is_regrouped = any(parts_named(old.scene, s) != parts_named(new.scene, s) for s in selectors)
     if old.rule == new.rule and not is_regrouped:
         return
-    # The base's groups cannot say where a new file belongs.
-    paths = new.scene.paths & earlier_paths if is_regrouped else new.scene.paths
+    added = new.scene.paths - earlier_paths
 
     def counts(node_id: str) -> bool:
-        return node_id in paths or not paths.isdisjoint(possible_paths(node_id))
+        """The base's groups cannot say where a new file belongs, and may hold a component that is gone."""
+        return not is_regrouped or not (
+            node_id.startswith(COMPONENT_PREFIX) or added.intersection([node_id, *possible_paths(node_id)])
+        )
 
     if members := {member for node_id, member in _placed(old) - _placed(new) if counts(node_id)}:
         yield f"files were taken out of {', '.join(sorted(members))}"
@@ -84,6 +86,9 @@ def _is_stricter(rule: Rule, name: str, old: Any, new: Any) -> bool:
     if name == "layers":
         remaining = iter(new)
         return all(layer in remaining for layer in old)
+    if name in rule.demanded:
+        shared = [selector for selector in new if selector in old or is_exclusion(selector)]
+        return _selects_all_of(new, old) and _selects_all_of(old, shared)
     if name in rule.two_edged():
         return False
     if name in rule.judged:

@@ -45,6 +45,8 @@ class Rule(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_fi
     # The fields that hold selectors: where selecting more makes the rule stricter, and where looser.
     judged: ClassVar[tuple[str, ...]] = ()
     spared: ClassVar[tuple[str, ...]] = ()
+    # The judged fields whose every selector is a demand: another is stricter, and a wider one looser.
+    demanded: ClassVar[tuple[str, ...]] = ()
     # Other fields whose higher value is the stricter, and those whose lower value is.
     raised: ClassVar[tuple[str, ...]] = ()
     lowered: ClassVar[tuple[str, ...]] = ("allow_empty", "min_confidence")

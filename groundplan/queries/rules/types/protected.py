@@ -6,7 +6,6 @@ from groundplan.model.ids import possible_paths
 from groundplan.queries.rules.barriers import Barrier
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, Selectors, SomeSelectors
 from groundplan.queries.rules.run import Run
-from groundplan.queries.rules.selectors import is_exclusion
 
 
 class Protected(EdgeRule, frozen=True, kw_only=True, tag="protected"):
@@ -19,10 +18,6 @@ class Protected(EdgeRule, frozen=True, kw_only=True, tag="protected"):
     allow: Selectors = ()
     public: Selectors = ()
     sources: Selectors = field(name="from", default=())
-
-    def two_edged(self) -> tuple[str, ...]:
-        """What is no longer excluded may use the rest."""
-        return ("targets",) * any(map(is_exclusion, self.targets))
 
     def barriers(self, run: Run) -> Iterator[Barrier]:
         for binding in run.bindings(self.targets):

@@ -4,7 +4,7 @@ from msgspec import field
 
 from groundplan.queries.rules.rule import EdgeRule, Outcomes, SomeSelectors, Violation
 from groundplan.queries.rules.run import Passable, Run
-from groundplan.queries.rules.selectors import Part, is_exclusion
+from groundplan.queries.rules.selectors import Part
 from groundplan.queries.rules.trees import family_of
 
 
@@ -12,6 +12,7 @@ class Required(EdgeRule, frozen=True, kw_only=True, tag="required"):
     """Each file or symbol in `from` depends on something of each selector in `to`."""
 
     judged = ("sources", "targets")
+    demanded = ("targets",)
     raised = ("each",)
     # Here every edge that counts makes the rule easier to keep.
     lowered = ("allow_empty", "transitive", *EdgeRule.raised)
@@ -23,7 +24,7 @@ class Required(EdgeRule, frozen=True, kw_only=True, tag="required"):
 
     def two_edged(self) -> tuple[str, ...]:
         """Any one file of a selector will do, and without `each` any one of the sources."""
-        return ("targets",) * any(map(is_exclusion, self.targets)) + ("sources",) * (not self.each)
+        return ("targets",) if self.each else ("targets", "sources")
 
     def check(self, run: Run) -> Outcomes:
         # That nothing uses a package is the very violation.
