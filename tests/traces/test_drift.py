@@ -148,3 +148,13 @@ def test_a_service_under_another_name_is_pointed_out_and_not_merged(system):
     system.ingest([span("inventory", 1, 0, SERVER, {"rpc.method": "shop.Stock/Count"})])
     assert set(system.edges()) == {"inventory provides grpc:shop.Stock/Count"}
     assert system.ask(Drift()).unknowns[0].reason.startswith("inventory serves the RPCs of stock")
+
+
+@pytest.mark.parametrize(("routes", "is_alike"), [("ab", True), ("abx", True), ("a", False), ("abxy", False)])
+def test_so_is_one_that_serves_mostly_the_routes_of_a_silent_component(system, routes, is_alike):
+    handlers = "".join(f'@app.get("/{name}")\ndef {name}(): ...\n' for name in "abc")
+    system.repo.commit({"cart/main.py": f"import flask\napp = flask.Flask(__name__)\n{handlers}"})
+    served = [{"http.request.method": "GET", "http.route": f"/{name}"} for name in routes]
+    system.ingest([span("basket", number, 0, SERVER, each) for number, each in enumerate(served, 1)])
+    first = system.ask(Drift()).unknowns[0].reason
+    assert first.startswith("basket serves the routes of cart; if they are one") == is_alike

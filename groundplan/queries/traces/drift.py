@@ -1,6 +1,7 @@
 """Where what ran and what is written differ."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ from groundplan.queries.unknowns import CONTRACT_GAPS, DEFAULT_UNKNOWNS
 
 # Health checks, reflection and the export of telemetry come with libraries.
 _BUILT_IN = ("grpc:grpc.", "grpc:opentelemetry.proto.")
+_ALIAS = "if they are one, add an alias to groundplan.toml"
 
 
 class Window(Struct, frozen=True):
@@ -103,6 +105,7 @@ def drift(graph: Graph) -> Differences:
         sorted(edges_behind(static, unseen).values(), key=_order),
         [
             *_renamed(layer, components),
+            *_serving_alike(layer, components, stated),
             *(Unknown(f"{each} sent no spans, so its edges are not judged") for each in sorted(silent)),
             *(
                 Unknown(f"no code of {each} is read, so its contracts are not judged")
@@ -145,8 +148,28 @@ def _renamed(layer: TraceLayer, components: set[str]) -> list[Unknown]:
         for provider in layer.catalog.providers.get(edge.target, ())
         if component_id(provider) not in layer.traced
     }
-    advice = "if they are one, add an alias to groundplan.toml"
-    return [Unknown(f"{service} serves the RPCs of {known}; {advice}") for service, known in sorted(pairs)]
+    return [Unknown(f"{service} serves the RPCs of {known}; {_ALIAS}") for service, known in sorted(pairs)]
+
+
+def _serving_alike(layer: TraceLayer, components: set[str], stated: Iterable[Link]) -> Iterator[Unknown]:
+    """The same for routes. Strangers share a few, such as `GET /`, so several and most must match."""
+    served, written = _routes(layer.edges()), _routes(stated)
+    for service in sorted(served.keys() & layer.traced - components):
+        for known in sorted(written.keys() - layer.traced):
+            shared = len(served[service] & written[known])
+            if shared > 1 and 2 * shared > len(served[service]):
+                names = (each.removeprefix(COMPONENT_PREFIX) for each in (service, known))
+                yield Unknown("{} serves the routes of {}; {}".format(*names, _ALIAS))
+
+
+def _routes(edges: Iterable[Edge | Link]) -> dict[str, set[str]]:
+    """By provider, without its name."""
+    routes = defaultdict(set)
+    for edge in edges:
+        is_route = edge.kind is EdgeKind.PROVIDES and edge.target.startswith(f"{HTTP}:")
+        if is_route and not _needs_no_code(edge.target):
+            routes[edge.source].add(edge.target.partition("/")[2])
+    return routes
 
 
 def _unresolved(layer: TraceLayer, components: set[str]) -> Iterator[Unknown]:
