@@ -15,6 +15,8 @@ const memberOf = (box) =>
   box.kind === "NODE" && box.nodeKind !== "FILE" && /^(.+)\.([^./]+)$/s.exec(box.label);
 
 export function titleOf(box) {
+  // Beside its symbols the file itself has no name, but the table shows it out of its frame.
+  if (box.label === "(file)" && box.node) return `${box.node.split("/").at(-1)} (file)`;
   const contract = holdsContracts(box) && contractName(box.node ?? box.label);
   if (!contract) return box.label;
   return contract.operation || familyTitle(contract);
