@@ -53,6 +53,12 @@ def ancestors(n):
     return {"a.py": f"{CLASS}{bases}\nclass C({each('B@, ', n - 1, '')}A): ...\nC().goal()  # HERE"}
 
 
+def ancestors_beside_a_library(n):
+    bases = each("class B@: ...", n - 2)
+    own = f"class C(far.Base, {each('B@, ', n - 2, '')}A): ..."
+    return {"a.py": f"import far\n{CLASS}{bases}\n{own}\nC().goal()  # HERE"}
+
+
 def java_ancestors(n):
     bases, types = each("I@, ", n - 2, ""), each("interface I@ {}", n - 2)
     own = f"abstract class C extends far.Base implements {bases}A {{\nvoid f() {{ goal(); }} // HERE\n}}"

@@ -33,6 +33,7 @@ def named(value):
     [
         (chains.values, 12, 13, METHOD, "goal"),
         (chains.ancestors, 200, 201, METHOD, "goal"),
+        (chains.ancestors_beside_a_library, 200, 201, METHOD, "goal"),
         (chains.java_ancestors, 200, 201, "C.java#A.goal", "goal"),
         (chains.script_ancestors, 200, 201, "a.ts#A.goal", "goal"),
         (chains.expression_steps, 30, 61, METHOD, "goal"),

@@ -112,7 +112,7 @@ class FileWalker(CodeWalker):
             self.dotted_type(target)[0] if target.type.endswith(("name", "identifier")) else "System.Object"
         )
         how = self.text(alias) if alias else STATIC if STATIC in keywords else ""
-        self.add_to_list(
+        self.recorder.add_to_list(
             GLOBAL_USINGS if "global" in keywords else usings_key(self.place.namespace), how, dotted
         )
         if "global" in keywords:
@@ -123,7 +123,7 @@ class FileWalker(CodeWalker):
     def _namespace(self, node: Node) -> int:
         name, outer = node.child_by_field_name("name"), self.place
         self.enter_namespace(f"{outer.namespace}.{self.dotted_type(name)[0] if name else ''}".strip("."))
-        self.add_to_list(NAMESPACES, self.place.namespace)
+        self.recorder.add_to_list(NAMESPACES, self.place.namespace)
         for child in node.named_children:
             if child != name:
                 self.value(child)
@@ -221,7 +221,7 @@ class FileWalker(CodeWalker):
             if name and node.type == "record_declaration":
                 field = self.define_field(parameter, name)
                 field.values, field.decorators = (declared,), tuple(attributes)
-                self.add_to_list(components_key(self.parent), field.name)
+                self.recorder.add_to_list(components_key(self.parent), field.name)
             elif name:
                 self.bind_names(name, declared)
 
@@ -294,7 +294,7 @@ class FileWalker(CodeWalker):
         ):
             owner.flags |= NominalFlag.CONVERTS
         if member.name in _XUNIT_SET_UP:
-            self.add_to_list(set_up_key(self.parent), member.name)
+            self.recorder.add_to_list(set_up_key(self.parent), member.name)
         with self.inside(member):
             if self._hiding and node_kind is NodeKind.METHOD:
                 self.hide_variables(self._hiding)
@@ -356,7 +356,7 @@ class FileWalker(CodeWalker):
     def _announce_extension(self, method: Definition, signature: Signature) -> None:
         if signature.names[:1] == (RECEIVER,) and method.kind is NodeKind.METHOD:
             self.recorder.announces.add(key := extension_announcement(method.name))
-            self.add_to_list(key, self.place.namespace, method.parent)
+            self.recorder.add_to_list(key, self.place.namespace, method.parent)
 
     def _constructor_call(self, node: Node) -> int:
         is_base = any(child.type == "base" for child in node.children)

@@ -93,7 +93,7 @@ class FileWalker(StatementWalker):
         _, operands, _ = self.expressions[alias.values[0]]
         op, _, original = self.expressions[operands[0] if operands else NOTHING_KNOWN]
         if op == Op.NAME:
-            self.add_to_list(key := aliases_key(original), alias.name)
+            self.recorder.add_to_list(key := aliases_key(original), alias.name)
             self.recorder.announces.add(declaration_announcement(self._package, key))
 
     def _package_clause(self, node: Node) -> int:
@@ -119,7 +119,7 @@ class FileWalker(StatementWalker):
         if specifier in _GINKGO:
             recorder.announces.add(specs_announcement(self._package))
         if alias is None or alias.type == "dot":
-            self.add_to_list(DOT_IMPORTS if alias else PLAIN_IMPORTS, specifier)
+            self.recorder.add_to_list(DOT_IMPORTS if alias else PLAIN_IMPORTS, specifier)
         if alias is None:
             for name in (likely_name(specifier), specifier.rpartition("/")[2]):
                 self.module.bindings.setdefault(
@@ -142,7 +142,7 @@ class FileWalker(StatementWalker):
             definition.marks = (Mark.TEST,)
             definition.flags |= Flag.NEVER_GUESSED
             if self.source.find(b"RunSpecs", *node.byte_range) >= 0:
-                self.add_to_list(SPEC_RUNNERS, definition.qualified_name)
+                self.recorder.add_to_list(SPEC_RUNNERS, definition.qualified_name)
         if definition.qualified_name == "init":
             self.recorder.use(Use.READ, self.add(Op.SYMBOL, (), "init"), self.line(name))
         return NOTHING_KNOWN

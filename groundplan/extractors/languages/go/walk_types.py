@@ -122,9 +122,6 @@ class TypeWalker(NestingWalker):
             bindings[name] = self.add(Op.TYPE_VARIABLE, (self.typed(group),), variable)
         return {variable: bindings[name] for (name, _), variable in zip(pairs, variables, strict=True)}
 
-    def add_to_list(self, key: str, name: str) -> None:
-        self.recorder.lists[key] = (*self.recorder.lists.get(key, ()), name)
-
     def _parameters(self, node: Node | None) -> tuple[tuple[str, ...], tuple[int, ...], bool]:
         names: list[str] = []
         values: list[int] = []
@@ -263,7 +260,7 @@ class TypeWalker(NestingWalker):
         method.signatures = (signature,)
         for types in ("", ANY_TYPES if owner.type_parameters else written_types(self.expressions, signature)):
             key = requirement_announcement(name, signature, types)
-            self.add_to_list(key, owner.qualified_name)
+            self.recorder.add_to_list(key, owner.qualified_name)
             recorder.announces.add(key)
 
 

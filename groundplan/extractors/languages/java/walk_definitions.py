@@ -84,13 +84,13 @@ class FileWalker(CodeWalker):
         is_static = node.children[1].type == STATIC
         names: tuple[str, ...] = ()
         if parts[-1].type == "asterisk":
-            self.add_to_list(STATIC_WILDCARDS if is_static else WILDCARDS, dotted)
+            self.recorder.add_to_list(STATIC_WILDCARDS if is_static else WILDCARDS, dotted)
             names = (WILDCARD, STATIC) if is_static else (WILDCARD,)
         elif is_static:
-            self.add_to_list(static_import_key(name), owner)
+            self.recorder.add_to_list(static_import_key(name), owner)
             dotted, names = owner, (name, STATIC)
         else:
-            self.add_to_list(import_key(name), dotted)
+            self.recorder.add_to_list(import_key(name), dotted)
         self._uses_lombok |= dotted.partition(".")[0] == "lombok"
         self.recorder.imports.append(Import(dotted, names, self.line(node)))
         return NOTHING_KNOWN
@@ -189,7 +189,7 @@ class FileWalker(CodeWalker):
             field = self.define_field(node, name)
             field.values = (declared or NOTHING_KNOWN,)
             field.signatures = (Signature((), (), 0, False, field.values[0]),)
-            self.add_to_list(components_key(self.parent), field.name)
+            self.recorder.add_to_list(components_key(self.parent), field.name)
 
     def _fields(self, node: Node) -> list[tuple[Definition, set[str]]]:
         keywords, annotations = self._modifiers(node)
@@ -264,7 +264,7 @@ class FileWalker(CodeWalker):
         owner = self.place.classes[0] if self.place.classes else ""
         if owner != self.parent:
             self.use(Use.READ, self._bind_anonymous(owner, method), self.line(name))
-            self.add_to_list(ANONYMOUS_METHODS, method.qualified_name, owner)
+            self.recorder.add_to_list(ANONYMOUS_METHODS, method.qualified_name, owner)
         body = node.child_by_field_name("body")
         if body is None and method.name not in _OF_OBJECT:
             self.recorder.lists.setdefault(
@@ -318,7 +318,7 @@ class FileWalker(CodeWalker):
         if prefix is None or method.flags & Flag.NEVER_OVERRIDES:
             return
         if prefix and method.name in ("setUp", "tearDown"):
-            self.add_to_list(set_up_key(method.parent), method.name)
+            self.recorder.add_to_list(set_up_key(method.parent), method.name)
         elif "public" in keywords and method.name.startswith(prefix):
             is_set_up = method.name in self.recorder.lists.get(set_up_key(method.parent), ())
             if not is_set_up and not (prefix and method.signatures[-1].names):

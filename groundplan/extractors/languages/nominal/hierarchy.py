@@ -8,7 +8,7 @@ from groundplan.extractors.languages.nominal.facts import (
     nested_types_key,
     pairs,
 )
-from groundplan.extractors.languages.shared.hierarchy import MAX_ANCESTORS, Hierarchy
+from groundplan.extractors.languages.shared.hierarchy import Hierarchy
 from groundplan.extractors.languages.shared.values import UNKNOWN, Kind, Value, Values, substitute
 
 if TYPE_CHECKING:
@@ -91,11 +91,6 @@ class NominalHierarchy(Hierarchy):
             return super().find_bases(path, name)
         bases = [base for part in parts for base in Hierarchy.find_bases(self, part.path, part.name)]
         return tuple(sorted({(b.path, b.name): b for b in bases}.values(), key=self.is_interface))
-
-    def _ancestors(self, path: str, name: str) -> Values:
-        """An unknown one stands for those that are cut."""
-        found = super()._ancestors(path, name)
-        return found + UNKNOWN if len(found) >= MAX_ANCESTORS else found
 
     def _with_library(self, path: str, name: str) -> Values:
         ancestors = self.ancestors(path, name)

@@ -40,9 +40,6 @@ class DefinitionWalker(ExpressionWalker):
         super().__init__(source, recorder)
         self.parent = ""  # The qualified name under which definitions are recorded.
 
-    def add_to_list(self, key: str, *names: str) -> None:
-        self.recorder.lists[key] = (*self.recorder.lists.get(key, ()), *names)
-
     def enter_namespace(self, namespace: str) -> None:
         self.move_to(Place(namespace))
         self.recorder.announces.add(namespace_announcement(self.language, namespace))
@@ -77,14 +74,14 @@ class DefinitionWalker(ExpressionWalker):
         definition.flags |= flags
         qualified_name = definition.qualified_name
         if not self.parent and flags & NominalFlag.PRIVATE:
-            self.add_to_list(nested_types_key(""), known_as, qualified_name)
+            self.recorder.add_to_list(nested_types_key(""), known_as, qualified_name)
         elif not self.parent:
             key = type_announcement(self.language, known_as)
             self.recorder.announces.add(key)
-            self.add_to_list(key, self.place.namespace, qualified_name)
+            self.recorder.add_to_list(key, self.place.namespace, qualified_name)
             self.recorder.lists[full_name_key(qualified_name)] = self.place.namespace, known_as
         elif self.place.classes[:1] == (self.parent,):
-            self.add_to_list(nested_types_key(self.parent), known_as, qualified_name)
+            self.recorder.add_to_list(nested_types_key(self.parent), known_as, qualified_name)
         else:
             self.scope.bindings[f"<{known_as}"] = self.add(Op.SYMBOL, (), qualified_name)
         return definition
@@ -158,7 +155,7 @@ class DefinitionWalker(ExpressionWalker):
             if name in self.test_markers:
                 self.mark_test(definition)
             elif name in self.set_up_markers:
-                self.add_to_list(set_up_key(definition.parent), definition.name)
+                self.recorder.add_to_list(set_up_key(definition.parent), definition.name)
             if name in self.source_markers:
                 self.use_data_sources(definition, annotation)
 
@@ -169,7 +166,7 @@ class DefinitionWalker(ExpressionWalker):
         if not method.marks:
             method.marks = (Mark.TEST,)
             method.flags |= Flag.NEVER_GUESSED
-            self.add_to_list(tests_key(method.parent), method.name)
+            self.recorder.add_to_list(tests_key(method.parent), method.name)
             self.recorder.file_marks.add(Mark.TEST_CODE)
 
     def use_data_sources(self, test: Definition, annotation: int) -> None:

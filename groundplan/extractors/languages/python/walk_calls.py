@@ -15,7 +15,8 @@ from groundplan.extractors.languages.python.facts import (
 from groundplan.extractors.languages.python.walk_expressions import ExpressionWalker
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Import, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import code_children, first_and_last, text_of
+from groundplan.extractors.languages.shared.shapes import first_and_last
+from groundplan.extractors.languages.shared.walker import code_children, text_of
 from groundplan.model.graph import Trait
 
 _TYPING = ("typing.", "typing_extensions.")
@@ -79,7 +80,7 @@ class CallWalker(ExpressionWalker):
 
     def export(self, names: Node) -> None:
         listed = [OTHER_EXPORTS if name is None else name for name in self.strings_in(names)]
-        self.recorder.lists[EXPORTS] = (*self.recorder.lists.get(EXPORTS, ()), *listed)
+        self.recorder.add_to_list(EXPORTS, *listed)
 
     def _call(self, node: Node) -> int:
         function, listed = first_and_last(node)
@@ -152,7 +153,7 @@ class CallWalker(ExpressionWalker):
         marks = self.recorder.definitions.get("pytestmark")
         if marks and self.recorder.holders == (marks.number,):
             names = filter(None, map(self.literal_text, call.positional))
-            self.recorder.lists[USED_FIXTURES] = (*self.recorder.lists.get(USED_FIXTURES, ()), *names)
+            self.recorder.add_to_list(USED_FIXTURES, *names)
 
     def _import(self, call: Call) -> int | None:
         if call.callee not in (

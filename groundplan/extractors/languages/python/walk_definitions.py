@@ -142,7 +142,7 @@ class ModuleWalker(ParameterWalker):
                 recorder.holders = ()
             if base.type == "keyword_argument":
                 key = KEYWORDS_OF + definition.qualified_name
-                recorder.lists[key] = (*recorder.lists.get(key, ()), text_of(base.named_children[0]))
+                recorder.add_to_list(key, text_of(base.named_children[0]))
             elif base.type != "dictionary_splat" and number not in definition.bases:
                 definition.bases += (number,)
                 recorder.owner = definition.number

@@ -8,7 +8,7 @@ from tree_sitter import Node, Parser
 from groundplan.extractors.languages.python.facts import PythonOp
 from groundplan.extractors.languages.shared.facts import NOTHING_KNOWN, Op, Use
 from groundplan.extractors.languages.shared.recorder import Recorder
-from groundplan.extractors.languages.shared.walker import Walker, code_children, text_of
+from groundplan.extractors.languages.shared.walker import MAX_DEPTH, Walker, code_children, text_of
 
 _LITERALS = {"integer": "int", "float": "float", "true": "bool", "false": "bool", "ellipsis": "ellipsis"}
 _SHORT = 64
@@ -26,6 +26,7 @@ class ExpressionWalker(Walker):
     def __init__(self, source: bytes, recorder: Recorder, parser: Parser) -> None:
         super().__init__(source, recorder)
         self._parser = parser
+        self.postponed: list[Node] = []
         self._in_annotation = False
         self._quoted_at = 0  # The line of the quoted annotation being walked.
         self.handlers |= {
@@ -51,6 +52,14 @@ class ExpressionWalker(Walker):
             # The grammar reads `*a.b()` as `(*a).b()`, so a splat must pass its operand on.
             **dict.fromkeys(("parenthesized_expression", "type", "await", "list_splat"), self.first_value),
         }
+
+    def postpone(self, node: Node) -> None:
+        self.postponed.append(node)
+
+    def catch_up(self) -> None:
+        """Walk what was too deep. Call it after each statement of a file or a function, in that scope."""
+        while self.postponed and self.depth < MAX_DEPTH // 2:
+            self.value(self.postponed.pop())
 
     def type_of(self, node: Node) -> int:
         """Walk an annotation, where a string is a type in quotes."""

@@ -35,7 +35,7 @@ class ImportWalker(BindingWalker):
             names.append(name)
             self.bind(alias or name, self.add(Op.IMPORTED, (module,), name))
         if not names:
-            self.recorder.lists[STAR_IMPORTS] = (*self.recorder.lists.get(STAR_IMPORTS, ()), specifier)
+            self.recorder.add_to_list(STAR_IMPORTS, specifier)
         self.recorder.imports.append(Import(specifier, tuple(names), self.line(node), self.import_traits))
         return NOTHING_KNOWN
 

@@ -104,7 +104,7 @@ def _publish(recorder: Recorder, function: Definition, marks: PytestMarks) -> No
     aliases = [renamed_fixture(marks.name)] if marks.name else []
     if function.kind is NodeKind.METHOD and (marks.autouse or function.name in _CLASS_HOOKS):
         key = CLASS_HOOKS_OF + function.parent
-        recorder.lists[key] = (*recorder.lists.get(key, ()), function.name)
+        recorder.add_to_list(key, function.name)
     elif marks.autouse:
         aliases.append(AUTOUSE)
     for alias in aliases:

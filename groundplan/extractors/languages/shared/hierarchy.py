@@ -84,7 +84,9 @@ class Hierarchy:
     def _ancestors(self, path: str, name: str) -> Values:
         bases = self.bases(path, name)
         lines = [[base, *self._seen_through(base)] for base in bases]
-        return tuple((lines[0] if len(lines) == 1 else linearize([*lines, list(bases)]))[:MAX_ANCESTORS])
+        found = tuple(lines[0] if len(lines) == 1 else linearize([*lines, list(bases)]))
+        # An unknown one stands for those that are cut.
+        return found[:MAX_ANCESTORS] + UNKNOWN if len(found) > MAX_ANCESTORS else found
 
     def _seen_through(self, base: Value) -> Values:
         if base.kind != Kind.CLASS:

@@ -142,6 +142,9 @@ class Recorder:
         if MAKERS.search(self.expressions[expression[1][0]][2]):
             self._numbers.pop(expression, None)
 
+    def add_to_list(self, key: str, *names: str) -> None:
+        self.lists[key] = (*self.lists.get(key, ()), *names)
+
     def declare(self, parent: str, name: str, kind: NodeKind = NodeKind.VARIABLE) -> Definition:
         """A name that look-ups can find. It has no node unless `define` gives it one."""
         qualified_name = f"{parent}.{name}" if parent else name

@@ -3,6 +3,11 @@
 from tree_sitter import Node
 
 
+def first_and_last(node: Node) -> tuple[Node, Node]:
+    """Of a node that has children. This is quicker than listing them."""
+    return node.child(0) or node, node.child(node.child_count - 1) or node
+
+
 def ends(node: Node, count: int, first: str, last: str) -> tuple[Node | None, Node | None]:
     """The fields at the two ends of a node that has `count` children unless something optional is added."""
     parts = node.children

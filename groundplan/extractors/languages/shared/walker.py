@@ -1,5 +1,6 @@
 """The part of a syntax-tree walker that is the same in every language."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -14,7 +15,7 @@ MAX_DEPTH = 80
 _MENTIONS = frozenset((Op.NAME, Op.SYMBOL, Op.IMPORTED))
 
 
-class Walker:
+class Walker(ABC):
     """Each handler records the uses that it sees in a node, and returns the number of its expression."""
 
     def __init__(self, source: bytes, recorder: Recorder) -> None:
@@ -26,31 +27,30 @@ class Walker:
         # By node type. Other nodes' children are walked.
         self.handlers: dict[str, Callable[[Node], int]] = {}
         self._by_kind: dict[int, Callable[[Node], int]] = {}  # The same, by a key that is quicker to get.
-        self.postponed: list[Node] = []
         self.depth = 0
         # The handlers refer back to the walker, and a build runs with the collector paused.
         recorder.on_finish = self._let_go
 
+    @abstractmethod
+    def postpone(self, node: Node) -> None:
+        """Keep a node that is too deep, to walk it later."""
+
     def value(self, node: Node) -> int:
         depth = self.depth
-        if depth >= MAX_DEPTH:
-            self.postponed.append(node)
+        if depth >= MAX_DEPTH and node.child_count:
+            self.postpone(node)
             return NOTHING_KNOWN
         self.depth = depth + 1
-        handler = self._by_kind.get(kind := node.kind_id)
-        if handler is None:
-            handler = self._by_kind[kind] = self.handlers.get(node.type, self.children)
+        try:
+            handler = self._by_kind[node.kind_id]
+        except KeyError:
+            handler = self._by_kind[node.kind_id] = self.handlers.get(node.type, self.children)
         number = handler(node)
         self.depth = depth
         return number
 
     def _let_go(self) -> None:
         vars(self).clear()
-
-    def catch_up(self) -> None:
-        """Walk what was too deep. Call it after each statement of a file or a function, in that scope."""
-        while self.postponed and self.depth < MAX_DEPTH // 2:
-            self.value(self.postponed.pop())
 
     def field(self, node: Node, name: str) -> int:
         child = node.child_by_field_name(name)
@@ -73,14 +73,18 @@ class Walker:
     def line(self, node: Node) -> int:
         return node.start_point[0] + 1
 
+    def text(self, node: Node) -> str:
+        """Quicker than asking the node."""
+        return self.source[node.start_byte : node.end_byte].decode()
+
     def name(self, node: Node) -> int:
         """What an identifier stands for, with no use recorded."""
-        text = (node.text or b"").decode()
+        text = self.source[node.start_byte : node.end_byte].decode()
         found = self.scope.find(text)
         return self.add(Op.NAME, (), text) if found is None else found
 
     def mention(self, node: Node) -> int:
-        return self.read_name((node.text or b"").decode(), node)
+        return self.read_name(self.source[node.start_byte : node.end_byte].decode(), node)
 
     def read_name(self, text: str, node: Node) -> int:
         """A name that is read at the start of the node. Reading a local variable is no use of anything."""
@@ -119,11 +123,6 @@ class Walker:
 
 def text_of(node: Node) -> str:
     return (node.text or b"").decode()
-
-
-def first_and_last(node: Node) -> tuple[Node, Node]:
-    """Of a node that has children. This is quicker than listing them."""
-    return node.child(0) or node, node.child(node.child_count - 1) or node
 
 
 def code_children(node: Node) -> list[Node]:

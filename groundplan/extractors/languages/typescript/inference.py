@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from groundplan.extractors.languages.shared.calls import NO_ARGUMENTS, Arguments
 from groundplan.extractors.languages.shared.declarations import Frame
 from groundplan.extractors.languages.shared.facts import Op
-from groundplan.extractors.languages.shared.hierarchy import MAX_ANCESTORS
 from groundplan.extractors.languages.shared.inference import Inference
 from groundplan.extractors.languages.shared.values import (
     UNKNOWN,
@@ -153,8 +152,6 @@ class ScriptInference(Inference):
         if name in _FUNCTION_METHODS:
             return self._function_method(receiver, name)
         ancestors = self.hierarchy.ancestors(receiver.path, receiver.name)
-        if len(ancestors) >= MAX_ANCESTORS:
-            return UNKNOWN
         return super().missing_member(receiver, name) if any(a.kind != Kind.CLASS for a in ancestors) else ()
 
     def function_member(self, function: Value, name: str) -> Values:
