@@ -6,6 +6,8 @@ import sys
 _GLOBAL_OPTIONS = ("-C", "--store", "--server", "--repository")
 _HOOK_OPTIONS = ("--wait", "--base", "--secret")
 _BLOCKING = 2
+# These end with one answer, and collecting what their build left would add a tenth to a small commit.
+_BRIEF = ("dependencies", "dependents", "find", "impact", "index", "owners", "path", "show", "tests")
 # Nearly all that is made lives on, so Python's 700 would spend a tenth of the time finding no garbage.
 _ALLOCATIONS_PER_COLLECTION = 100_000
 
@@ -15,6 +17,8 @@ def main() -> None:
     words = sys.argv[1:]
     while words[1:] and words[0].partition("=")[0] in _GLOBAL_OPTIONS:
         del words[: 1 if "=" in words[0] else 2]
+    if words and words[0] in _BRIEF:
+        gc.disable()
     if words[:1] == ["hook"]:
         sys.exit(_hook(words[1:]))
     _run_command()

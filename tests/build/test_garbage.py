@@ -5,7 +5,7 @@ import gc
 import pytest
 
 from groundplan.extractors.registry import load_extractor
-from groundplan.graph.build.pool import collector_paused
+from groundplan.graph.collector import collector_paused
 
 SOURCES = {
     "python": b"class A:\n    def f(self, x): return [y.g() for y in x]\n",

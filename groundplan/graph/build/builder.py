@@ -12,11 +12,12 @@ from groundplan.graph.build.cache import FactsCache, ReadsCache, prepare_cache
 from groundplan.graph.build.components import DERIVED, ComponentSlices
 from groundplan.graph.build.facts import extract_all
 from groundplan.graph.build.keys import Interface, interface_of, layout_changes
-from groundplan.graph.build.pool import collector_paused, in_batches, run_batches, workers_for
+from groundplan.graph.build.pool import in_batches, run_batches, workers_for
 from groundplan.graph.build.problems import INTERNAL_ERROR, MISSING_BLOB, SUBMODULE, SYMLINK
 from groundplan.graph.build.resolution import Resolved, Resolver
 from groundplan.graph.build.results import IndexResult, Progress
 from groundplan.graph.build.sources import TreeSources, claimants
+from groundplan.graph.collector import collect_earlier_builds, collector_paused
 from groundplan.graph.packing import digest_of
 from groundplan.graph.sqlite.graph import SqliteGraph
 from groundplan.graph.sqlite.snapshots import find_snapshot, list_slices
@@ -50,6 +51,7 @@ def build(
         # Another indexer may have built it while this one waited for its turn.
         if (stored := store.graph(target.repository, target.key)) and is_current(stored):
             return IndexResult(stored.info, 0, 0)
+        collect_earlier_builds()
         prepare_cache(db)
         return _Build(store, db, target, progress).run()
 

@@ -5,8 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import Any, TypeVar
 
 from groundplan.model.errors import ExitCode, GroundplanError
@@ -63,18 +62,6 @@ def run_batches(work: Callable[[T], R], batches: Sequence[T], workers: int) -> G
         raise WorkerDiedError("a worker process died, perhaps for lack of memory; index again.") from error
     finally:
         executor.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A build makes millions of objects that stay alive, which the collector would walk again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from groundplan.graph.build.pool import collector_paused
+from groundplan.graph.collector import collector_paused
 from groundplan.graph.neo4j import schema
 from groundplan.graph.neo4j.connection import Connection
 from groundplan.graph.neo4j.history import History
