@@ -128,3 +128,25 @@ def test_a_django_model_takes_on_the_meta_of_an_abstract_parent(repo):
             class Meta(Base.Meta): ...
         """
     check_contracts(repo, code)
+
+
+def test_an_option_that_is_false_makes_no_model_abstract(repo):
+    code = """
+        # file: shop/models.py
+        from django.db import models
+        class Base(models.Model):
+            class Meta:
+                abstract = True
+        class Order(Base):  # provides: table:shop_order
+            class Meta:
+                abstract = False
+        class Gift(Order):  # provides: table:shop_gift
+            class Meta:
+                proxy = False
+        # file: other.py
+        from sqlalchemy.orm import DeclarativeBase
+        class Row(DeclarativeBase):  # provides: table:rows
+            __abstract__ = False
+            __tablename__ = "rows"
+        """
+    check_contracts(repo, code)

@@ -56,11 +56,11 @@ def _model_of(inference: "Inference", path: str, name: str) -> Model | None:
         return None
     class_ = Class(inference, path, name)
     has_meta = class_.declares("Meta")
-    if has_meta and class_.declares("Meta.abstract"):
+    if has_meta and class_.switches_on("Meta.abstract"):
         return None
     if not any(a.name.endswith("Model") or not a.path for a in ancestors):
         return None
-    if has_meta and class_.declares("Meta.proxy"):
+    if has_meta and class_.switches_on("Meta.proxy"):
         return next((m._replace(is_own=False) for m in DJANGO.among(inference, ancestors)), None)
     # A class takes on the `Meta` of its abstract parents, unless it has one that extends nothing.
     inherits = not has_meta or class_.reader.bases(path, f"{name}.Meta")
@@ -69,7 +69,7 @@ def _model_of(inference: "Inference", path: str, name: str) -> Model | None:
         for a in (ancestors if inherits else ())
         if a.kind == Kind.CLASS and not a.path.endswith(_OWN_BASE)
     ]
-    heritage = [class_] * has_meta + [parent for parent in parents if parent.declares("Meta.abstract")]
+    heritage = [class_] * has_meta + [parent for parent in parents if parent.switches_on("Meta.abstract")]
     if (table := _option(heritage, "db_table")) is not None:
         return class_.model(table)
     if (label := _option(heritage, "app_label")) is None:
@@ -98,7 +98,7 @@ def _configured_label(inference: "Inference", app: str) -> str:
 def _columns_of(class_: Class) -> Iterator[Column]:
     """A concrete parent keeps its columns in its own table."""
     for owner in (class_, *class_.parents()):
-        if owner is not class_ and not owner.declares("Meta.abstract"):
+        if owner is not class_ and not owner.switches_on("Meta.abstract"):
             if DJANGO.model(owner.inference, owner.path, owner.name):
                 return
             continue

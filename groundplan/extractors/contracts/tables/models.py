@@ -8,6 +8,7 @@ from groundplan.extractors.contracts.tables.databases import Databases
 from groundplan.extractors.contracts.tables.facts import Column
 from groundplan.extractors.contracts.tables.history import column_details
 from groundplan.extractors.contracts.tables.names import table_name
+from groundplan.extractors.contracts.tables.signs import SWITCHES_OFF, switched_off_key
 from groundplan.extractors.contracts.tables.uses import admit, consume
 from groundplan.extractors.contracts.view.source import Code
 from groundplan.extractors.contracts.view.terms import Reader, Term
@@ -59,6 +60,15 @@ class Class:
 
     def declares(self, member: str) -> bool:
         return self.inference.declarations.offering(self.path, f"{self.name}.{member}") is not None
+
+    def switches_on(self, member: str) -> bool:
+        """Whether it declares the option, as anything but `False`."""
+        offering = self.inference.declarations.offering
+        if not self.declares(member):
+            return False
+        body = self.reader.body(self.path) if offering(self.path, SWITCHES_OFF) else None
+        lines = [s.line for s in body.symbols if s.qualified_name == f"{self.name}.{member}"] if body else []
+        return not any(offering(self.path, switched_off_key(line)) for line in lines)
 
     def value(self, member: str) -> Term | None:
         return self.reader.value(self.path, f"{self.name}.{member}")

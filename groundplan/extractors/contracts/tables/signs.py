@@ -9,8 +9,11 @@ from groundplan.model.patterns import lazy_pattern
 
 # Any model that is found implies this announcement, so its going changes no file that found none.
 USES_SQLALCHEMY = "table orm sqlalchemy"
+SWITCHES_OFF = "table option off"  # As in `abstract = False`.
 
 _CREATES = lazy_pattern(r"""(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?([\w."`\[\]]+)""")
+_SWITCHES = (".Meta.abstract", ".Meta.proxy", ".__abstract__")
+_SWITCHED_OFF = lazy_pattern(rb"(?:abstract|proxy|abstract__)[ \t]*=[ \t]*False\b")
 _NAMING = (".__tablename__", ".Meta.db_table")
 SQLALCHEMY_LIBRARIES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 
@@ -29,6 +32,8 @@ def table_announcements(
         yield from (code_key(table_name(name)) for text in texts for name in _CREATES.findall(text))
     if language != "python":
         return
+    if any(name.endswith(_SWITCHES) for name in facts.declarations):
+        yield from _switched_off(source)
     modules = {each.specifier.partition(".")[0] for each in imports}
     if "django" in modules and any(
         each.specifier.endswith(("django.db", "db.models", "gis.db")) for each in imports
@@ -44,6 +49,18 @@ def table_announcements(
     for name in naming:
         if (value := facts.expressions[facts.declarations[name].value])[0] == Op.STRING:
             yield code_key(table_name(value[2]))
+
+
+def switched_off_key(line: int) -> str:
+    return f"{SWITCHES_OFF} at {line}"
+
+
+def _switched_off(source: bytes) -> Iterator[str]:
+    """The expression table does not tell `False` from `True`."""
+    line, end = 1, 0
+    for found in _SWITCHED_OFF.finditer(source):
+        line, end = line + source.count(b"\n", end, found.start()), found.start()
+        yield from (SWITCHES_OFF, switched_off_key(line))
 
 
 def _classes_with(facts: CodeFacts, makers: tuple[str, ...]) -> set[str]:

@@ -53,7 +53,7 @@ _TYPES = {
 
 def _model_of(inference: "Inference", path: str, name: str) -> Model | None:
     class_ = Class(inference, path, name)
-    if class_.declares("__abstract__"):
+    if class_.switches_on("__abstract__"):
         return None
     if class_.declares("__tablename__"):
         declaration = inference.declarations.symbol(path, f"{name}.__tablename__")

@@ -1,6 +1,5 @@
 """A client is often made in one file and used in another, so every file is read once any imports it."""
 
-
 from groundplan.extractors.contracts.topics.signs import CLIENTS, any_client_key
 from groundplan.extractors.contracts.view.framework import Framework
 from groundplan.extractors.contracts.view.source import Code
