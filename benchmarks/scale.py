@@ -26,12 +26,13 @@ from tests.neo4j import LocalServer
 
 PACKAGES = """astropy==7.1.0 matplotlib==3.10.6 networkx==3.5 numpy==2.3.3 pandas==2.3.3 scikit-learn==1.7.2
     scipy==1.16.2 sqlalchemy==2.0.43 sympy==1.14.0 transformers==4.57.1""".split()
+# Each with its number of runs: a short time needs more of them to be steady.
 QUERIES = {
-    "dependents": Dependents(DJANGO_FUNCTION, at="HEAD"),
-    "dependents at depth 3": Dependents(DJANGO_FUNCTION, at="HEAD", depth=3),
-    "impact": Impact((DJANGO_FUNCTION,), at="HEAD"),
+    "dependents": (Dependents(DJANGO_FUNCTION, at="HEAD"), 21),
+    "dependents at depth 3": (Dependents(DJANGO_FUNCTION, at="HEAD", depth=3), 21),
+    "impact": (Impact((DJANGO_FUNCTION,), at="HEAD"), 3),
 }
-EDITS, QUESTIONS = 7, 5
+EDITS = 7
 
 
 class Costs(NamedTuple):
@@ -78,12 +79,12 @@ def history(folder: Path, store: str | None, commits: int) -> Iterator[Figure]:
             return seconds(lambda: plan.ask(question))
 
     def query_times() -> list[float]:
-        times = [median(first_answer(question) for _ in range(QUESTIONS)) for question in QUERIES.values()]
+        times = [median(first_answer(question) for _ in range(runs)) for question, runs in QUERIES.values()]
         print(", ".join(f"{name} {time:.3g} s" for name, time in zip(QUERIES, times, strict=True)))
         return times
 
     seconds([*command, "index"])
-    first_answer(QUERIES["impact"])  # Or the first times would pay for imports, and for compiling Neo4j.
+    first_answer(QUERIES["impact"][0])  # Or the first times would pay for imports, and for compiling Neo4j.
     before = query_times()
     # One commit in ten edits the function that is asked about, and the others any module of the package.
     chance, function = random.Random(1), corpus.Function(root, DJANGO_FUNCTION)
