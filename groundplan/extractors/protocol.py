@@ -22,6 +22,7 @@ class Registration(NamedTuple):
     version: int  # Raise it whenever facts or edges change: it is part of every cache key.
     target: str  # `module:attribute`, below groundplan.extractors.
     patterns: tuple[str, ...]  # Globs for the end of a path.
+    makes_edges: bool = True  # If not, a file that cannot be read hides no code.
 
 
 class Extraction(Struct, Generic[F], frozen=True):

@@ -50,7 +50,7 @@ class Resolver:
         for extractor in extractors:
             found = self._sources.read(extractor, path)
             if isinstance(found, Problem):
-                builder.add_diagnostic(*found)
+                builder.add_diagnostic(*found, hides_code=_may_have_edges(path))
             else:
                 extractions.append((extractor, found))
                 self._add_facts(builder, extractor, found)
@@ -87,12 +87,16 @@ class Resolver:
             builder.add_diagnostic(*internal_error(extractor, error))
 
 
+def _may_have_edges(path: str) -> bool:
+    return any(registration.makes_edges for registration in registrations_for(path))
+
+
 def _describe_unread(builder: SliceBuilder, special: Special | None) -> None:
     language = language_of(builder.path)
     if special is Special.SUBMODULE:
         builder.add_diagnostic(*NESTED, hides_code=False)
     elif special is Special.SYMLINK:
-        builder.add_diagnostic(*LINKED, hides_code=bool(language or registrations_for(builder.path)))
+        builder.add_diagnostic(*LINKED, hides_code=bool(language) or _may_have_edges(builder.path))
     elif language:
         builder.describe_file(language)
         builder.add_diagnostic(*unsupported(language))

@@ -1,0 +1,1 @@
+"""Templates, whose uses of code are unknowns."""
