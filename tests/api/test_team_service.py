@@ -1,7 +1,9 @@
 """A service that follows remotes into Neo4j, loses its store, and stops."""
 
 import signal
+import sqlite3
 import threading
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -109,10 +111,15 @@ def test_it_stops_cleanly_after_exporting_its_own_spans(repo, stop):
 
 
 def test_a_slow_request_times_out_and_its_index_goes_on(repo, tmp_path):
-    commit = repo.commit(SHOP)
-    (tmp_path / "service.toml").write_text("timeout_seconds = 0.005")
+    repo.commit(SHOP)
+    repo.run("index")
+    (tmp_path / "service.toml").write_text("timeout_seconds = 2")
     with serving(repo.root, "--config", tmp_path / "service.toml") as service:
-        assert service.client.post("/v1/questions", json={"question": "index"}).status_code == 504
+        # Another writer holds the store, so the index surely begins, and surely cannot end in time.
+        with closing(sqlite3.connect(repo.root / ".git/groundplan/graph.db")) as writer:
+            writer.execute("BEGIN IMMEDIATE")
+            commit = repo.commit({"later.py": ""})
+            assert service.client.post("/v1/questions", json={"question": "index"}).status_code == 504
         eventually(lambda: commit in repo.run("query", PUBLISHED).stdout)
 
 
