@@ -8,11 +8,10 @@ import argparse
 import os
 import sys
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import corpus
-from meters import GRAMMARS, bare_parse_seconds, seconds
+from meters import GRAMMARS, BareParse, seconds
 from speed import COLD_RUNS, Figure
 
 TARGET = 4.0
@@ -25,9 +24,9 @@ def cold_index(root: Path) -> float:
 
 def measure(root: Path) -> Figure:
     files = corpus.source_files(root, *GRAMMARS)
-    unit = bare_parse_seconds(files)
-    name = f"{root.name}: {len(files):,} files, {unit:.2f} s a parse"
-    return Figure(name, median(cold_index(root) for _ in range(COLD_RUNS)) / unit, TARGET, "bare parses")
+    parse = BareParse(files)
+    name = f"{root.name}: {len(files):,} files, {parse.seconds():.2f} s a parse"
+    return Figure(name, parse.ratio(lambda: cold_index(root), COLD_RUNS), TARGET, "bare parses")
 
 
 def main() -> int:

@@ -27,17 +27,31 @@ GRAMMARS = {
 _SAMPLE_SECONDS = 0.02
 
 
-def bare_parse_seconds(files: list[Path]) -> float:
-    """On one core, with the files already read and the trees dropped. The median of three."""
-    parsers = {suffix: Parser(Language(grammar())) for suffix, grammar in GRAMMARS.items()}
-    sources = [(parsers[file.suffix], file.read_bytes()) for file in files]
-    times = []
-    for _ in range(3):
+class BareParse:
+    """On one core, with the files already read and the trees dropped."""
+
+    def __init__(self, files: list[Path]) -> None:
+        parsers = {suffix: Parser(Language(grammar())) for suffix, grammar in GRAMMARS.items()}
+        self._sources = [(parsers[file.suffix], file.read_bytes()) for file in files]
+
+    def seconds(self) -> float:
         start = time.perf_counter()
-        for parser, source in sources:
+        for parser, source in self._sources:
             parser.parse(source)
-        times.append(time.perf_counter() - start)
-    return median(times)
+        return time.perf_counter() - start
+
+    def ratio(self, measure: Callable[[], float], rounds: int = 3) -> float:
+        """Of the medians of a time and a parse. They take turns, as a shared machine's speed drifts."""
+        parses, times = [self.seconds()], []
+        for _ in range(rounds):
+            times.append(measure())
+            parses.append(self.seconds())
+        return median(times) / median(parses)
+
+
+def bare_parse_seconds(files: list[Path]) -> float:
+    parse = BareParse(files)
+    return median(parse.seconds() for _ in range(3))
 
 
 def seconds(work: list[str] | Callable[[], object], folder: Path | None = None) -> float:

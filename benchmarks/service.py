@@ -4,6 +4,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 
 import httpx
 
@@ -11,6 +12,8 @@ DEPENDENTS = """query ($id: String!, $at: String, $floor: Float!) { snapshot(at:
     dependents(minConfidence: $floor) { totalCount nodes { id confidence } } } } }"""
 BLAST_RADIUS = """query ($id: String!, $at: String, $floor: Float!) { snapshot(at: $at) {
     impact(nodes: [$id], minConfidence: $floor) { affected { totalCount nodes { id confidence } } } } }"""
+
+_floors = count(1)
 
 Ask = Callable[..., tuple[float, dict]]
 
@@ -52,4 +55,4 @@ def repeated_times(ask: Ask, query: str, runs: int, **variables: object) -> list
 def walk_times(ask: Ask, query: str, runs: int, **variables: object) -> list[float]:
     """Of a walk through a warm graph. A new floor, too low to cut a path, keeps the last answer from use."""
     ask(query, **variables)
-    return [ask(query, floor=run * 1e-99, **variables)[0] for run in range(1, runs + 1)]
+    return [ask(query, floor=next(_floors) * 1e-99, **variables)[0] for _ in range(runs)]

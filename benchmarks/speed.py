@@ -9,7 +9,8 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -17,12 +18,13 @@ from typing import NamedTuple
 
 import corpus
 import rivals
-from meters import bare_parse_seconds, peak_memory, seconds
+from meters import BareParse, peak_memory, seconds
 from service import BLAST_RADIUS, DEPENDENTS, repeated_times, serving, walk_times
 
 DJANGO_VERSION = "5.2.7"
 DJANGO_FUNCTION = "django/db/models/query.py#QuerySet.filter"
-COLD_RUNS, QUESTIONS, COMMITS, REQUESTS, HUBS = 3, 9, 24, 200, 20
+COLD_RUNS, ROUNDS, RUNS, REQUESTS, HUBS = 5, 3, 8, 200, 20
+COMMITS = ROUNDS * RUNS
 
 
 class Figure(NamedTuple):
@@ -56,7 +58,7 @@ def most_used(groundplan: list[str]) -> list[str]:
     return [node_id for node_id, _ in uses.most_common(HUBS)]
 
 
-def over_graphql(groundplan: list[str], function_id: str, commit: str, unit: float) -> Iterator[Figure]:
+def over_graphql(groundplan: list[str], function_id: str, commit: str, parse: BareParse) -> Iterator[Figure]:
     def p95(times: list[float]) -> float:
         return quantiles(times, n=20)[-1]
 
@@ -74,11 +76,16 @@ def over_graphql(groundplan: list[str], function_id: str, commit: str, unit: flo
             for hub in most_used(groundplan)
         )
         for name, times in ("repeated", repeated_times), ("walked anew", walk_times):
-            page = median(times(ask, BLAST_RADIUS, QUESTIONS, id=widest, at=commit))
-            yield Figure(f"First page of {width:,} nodes, {name}", page / unit, 0.15, "bare parses")
-    with serving(groundplan) as ask:
-        first = ask(BLAST_RADIUS, id=widest, at=commit)[0]
-        yield Figure(f"First page of {width:,} nodes, in a new server", first / unit, 0.15, "bare parses")
+            page = partial(times, ask, BLAST_RADIUS, RUNS, id=widest, at=commit)
+            ratio = parse.ratio(lambda page=page: median(page()), ROUNDS)
+            yield Figure(f"First page of {width:,} nodes, {name}", ratio, 0.15, "bare parses")
+
+    def first_request() -> float:
+        with serving(groundplan) as ask:
+            return ask(BLAST_RADIUS, id=widest, at=commit)[0]
+
+    ratio = parse.ratio(first_request, ROUNDS)
+    yield Figure(f"First page of {width:,} nodes, in a new server", ratio, 0.15, "bare parses")
 
 
 def measure(root: Path, function_id: str, with_rivals: bool) -> Iterator[Figure]:
@@ -87,14 +94,22 @@ def measure(root: Path, function_id: str, with_rivals: bool) -> Iterator[Figure]
     index = [*groundplan, "--store", f"{store}/", "index"]
     question = [*groundplan, "--store", f"{store}/", "dependents", function_id]
     files = corpus.source_files(root, ".py")
-    unit = bare_parse_seconds(files)
+    parse = BareParse(files)
+    unit = median(parse.seconds() for _ in range(ROUNDS))
     print(f"One bare parse of {len(files):,} Python files takes {unit:.2f} s.")
     if with_rivals:
         print(*rivals.codegraph(root, function_id, unit), sep="\n")
         print(*rivals.import_linter(root, function_id.partition("/")[0], unit), sep="\n")
 
-    def timed(name: str, times: list[float], target: float) -> Figure:
-        return Figure(name, median(times) / unit, target, "bare parses")
+    def timed(
+        name: str, run: Callable[[], float], target: float, rounds: int = ROUNDS, runs: int = RUNS
+    ) -> Figure:
+        ratio = parse.ratio(lambda: median(run() for _ in range(runs)), rounds)
+        return Figure(name, ratio, target, "bare parses")
+
+    def index_after(commit: Callable[[], None]) -> float:
+        commit()
+        return seconds(index)
 
     def store_bytes() -> int:
         return sum(file.stat().st_size for file in store.iterdir())
@@ -106,26 +121,22 @@ def measure(root: Path, function_id: str, with_rivals: bool) -> Iterator[Figure]
     # Sampling takes time of its own, so memory has a run to itself.
     memory = peak_memory(index)
     yield Figure("Peak memory, all processes", memory and memory / 1e6, 700, "MB")
-    yield timed("Cold index", [cold_index() for _ in range(COLD_RUNS)], 3.0)
-    yield timed("`dependents`, whole process", [seconds(question) for _ in range(QUESTIONS)], 0.05)
+    yield timed("Cold index", cold_index, 3.0, COLD_RUNS, 1)
+    yield timed("`dependents`, whole process", lambda: seconds(question), 0.05)
     first_size = store_bytes()
     yield Figure("Store after one commit", first_size / 1e6, 80, "MB")
     commit = corpus.git(root, "rev-parse", "HEAD").strip()
-    yield from over_graphql([*groundplan, "--store", f"{store}/"], function_id, commit, unit)
+    yield from over_graphql([*groundplan, "--store", f"{store}/"], function_id, commit, parse)
     function = corpus.Function(root, function_id)
-    times = []
-    for number in range(COMMITS):
-        function.commit_body_edit(number)
-        times.append(seconds(index))
-    yield timed("Commit that edits the body of that function", times, 0.10)
+    edits = (partial(function.commit_body_edit, number) for number in range(COMMITS))
+    yield timed("Commit that edits the body of that function", lambda: index_after(next(edits)), 0.10)
     yield Figure("Store growth per one-file commit", (store_bytes() - first_size) / COMMITS / 1e3, 100, "kB")
-    times = []
-    for number, other in enumerate(corpus.sample_of_functions(root, function_id.partition("/")[0], COMMITS)):
-        other.commit_body_edit(number)
-        times.append(seconds(index))
-    yield timed("Commit that edits the body of a random function", times, 0.10)
-    function.commit_rename()
-    yield timed("Commit that renames the first function", [seconds(index)], 1.0)
+    others = corpus.sample_of_functions(root, function_id.partition("/")[0], COMMITS)
+    edits = (partial(other.commit_body_edit, number) for number, other in enumerate(others))
+    yield timed("Commit that edits the body of a random function", lambda: index_after(next(edits)), 0.10)
+    yield timed(
+        "Commit that renames the first function", lambda: index_after(function.commit_rename), 1.0, 1, 1
+    )
 
 
 def main() -> int:
