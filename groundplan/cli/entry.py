@@ -1,12 +1,13 @@
 """Where the program starts. The hook runs before every tool call, so a read is answered without click."""
 
 import gc
+import os
 import sys
 
 _GLOBAL_OPTIONS = ("-C", "--store", "--server", "--repository")
 _HOOK_OPTIONS = ("--wait", "--base", "--secret")
 _BLOCKING = 2
-# These end with one answer, and collecting what their build left would add a tenth to a small commit.
+# These end with one answer. Collecting their garbage, and taking Python down, would add an eighth to it.
 _BRIEF = ("dependencies", "dependents", "find", "impact", "index", "owners", "path", "show", "tests")
 # Nearly all that is made lives on, so Python's 700 would spend a tenth of the time finding no garbage.
 _ALLOCATIONS_PER_COLLECTION = 100_000
@@ -17,11 +18,24 @@ def main() -> None:
     words = sys.argv[1:]
     while words[1:] and words[0].partition("=")[0] in _GLOBAL_OPTIONS:
         del words[: 1 if "=" in words[0] else 2]
-    if words and words[0] in _BRIEF:
-        gc.disable()
     if words[:1] == ["hook"]:
         sys.exit(_hook(words[1:]))
+    if words and words[0] in _BRIEF:
+        _run_briefly()
     _run_command()
+
+
+def _run_briefly() -> None:
+    """Frees no memory, as the system soon will. By the end the command has closed all that it opened."""
+    gc.disable()
+    try:
+        _run_command()
+    except SystemExit as stop:
+        if stop.code:
+            raise
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
 
 
 def _hook(words: list[str]) -> int:

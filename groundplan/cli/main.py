@@ -1,5 +1,6 @@
 """The `groundplan` command: global options, finding the subcommand, and exit codes."""
 
+import errno
 import gc
 import os
 import signal
@@ -71,9 +72,20 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _discard_output()
             ctx.exit(_PIPE_CLOSED)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            _discard_output()
+            warn(f"groundplan: cannot write: {error.strerror}; free some space and try again.")
+            ctx.exit(ExitCode.FAULT)
         return None
+
+
+def _discard_output() -> None:
+    """Python would try what is buffered once more as it ends, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group("groundplan", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -63,6 +64,17 @@ def test_an_unexpected_exception_exits_70(repo):
     fault = "from groundplan.cli import main, session; session.Session.ask = None; main.main()"
     done = subprocess.run([sys.executable, "-c", fault, "status"], cwd=repo.root, capture_output=True)
     assert done.returncode == 70
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_no_room_for_the_output_is_named(repo):
+    repo.commit({"a.py": "def f(): ...\n"})
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, "find", "f"], cwd=repo.root, stdout=full, stderr=subprocess.PIPE)
+    assert done.returncode == 70
+    assert (
+        done.stderr == b"groundplan: cannot write: No space left on device; free some space and try again.\n"
+    )
 
 
 def test_a_closed_pipe_and_an_interrupt_are_quiet(repo):
