@@ -1,27 +1,28 @@
 """Which extractor reads which file. Importing this loads no parser, so a query can afford it."""
 
-import re
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib import import_module
-from pathlib import Path
 from typing import Any, cast
 
+from groundplan.extractors.plugins import modules_below
 from groundplan.extractors.protocol import Extractor, Registration
+from groundplan.model.patterns import lazy_pattern
 
 # A text that every match holds, and the glob, unless the ending alone decides.
 _Glob = tuple[str, str | None, Registration]
 
-_WILDCARD = re.compile(r"[*?]|\[.*?\]")
+_WILDCARD = lazy_pattern(r"[*?]|\[.*?\]")
 _REMEMBERED_ENDINGS = 1024
 
 
 def _discover() -> tuple[Registration, ...]:
     """An extractor is a folder with a `registration.py`, so adding one edits no other file."""
-    root = Path(__file__).parent
-    files = sorted([*root.glob("*/registration.py"), *root.glob("languages/*/registration.py")])
-    packages = [".".join(file.parent.relative_to(root).parts) for file in files]
-    modules = [import_module(f"groundplan.extractors.{package}.registration") for package in packages]
+    modules = [
+        *modules_below("groundplan.extractors", "registration"),
+        *modules_below("groundplan.extractors.languages", "registration"),
+    ]
+    modules.sort(key=lambda module: module.__name__)
     return tuple(registration for module in modules for registration in module.REGISTRATIONS)
 
 

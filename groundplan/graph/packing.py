@@ -1,6 +1,5 @@
 """Slices as bytes: the form in which they cross processes and rest in every store."""
 
-import hashlib
 from collections.abc import Iterable
 
 import msgspec
@@ -28,6 +27,8 @@ class PackedSlice(Struct, frozen=True, array_like=True, gc=False):
 
 
 def pack(slice_: Slice) -> PackedSlice:
+    import hashlib  # Loading OpenSSL would slow every question.
+
     parts = [
         msgspec.msgpack.encode(p) for p in (slice_.nodes, slice_.edges, (slice_.gaps, slice_.diagnostics))
     ]

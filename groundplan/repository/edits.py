@@ -1,6 +1,5 @@
 """Uncommitted files, under the blob ids that committing them would give."""
 
-import hashlib
 import os
 import stat
 from pathlib import Path
@@ -51,6 +50,8 @@ def _entries(
 
 
 def _unhashed(file: Path, details: os.stat_result, algorithm: str) -> Entry | None:
+    import hashlib  # Loading OpenSSL would slow every question.
+
     def blob_id(content: bytes) -> str:
         return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()
 

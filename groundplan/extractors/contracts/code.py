@@ -6,9 +6,9 @@ file shows their signs, as loading them all would take a fifth of a small commit
 
 from typing import TYPE_CHECKING
 
-from groundplan.extractors.contracts.registration import modules_named
 from groundplan.extractors.contracts.view.framework import Framework
 from groundplan.extractors.contracts.view.source import Code
+from groundplan.extractors.plugins import modules_below
 from groundplan.model.graph import Mark
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class ContractFinder:
         self._language = language
         self._frameworks: list[Framework] = [
             framework
-            for module in modules_named("frameworks")
+            for module in modules_below("groundplan.extractors.contracts", "frameworks")
             for framework in module.FRAMEWORKS
             if not framework.languages or language in framework.languages
         ]

@@ -92,6 +92,7 @@ class Database:
         try:
             _when_free(db, f"PRAGMA cache_size = -{self._format.cache_kib}")
             db.execute(f"PRAGMA synchronous = {'NORMAL' if self._format.can_be_rebuilt else 'FULL'}")
+            db.execute(f"PRAGMA mmap_size = {self._format.mapped_bytes}")
             db.execute("PRAGMA foreign_keys = ON")
             db.execute(f"PRAGMA journal_size_limit = {_KEPT_LOG_BYTES}")
         except sqlite3.Error:

@@ -11,6 +11,7 @@ class Format(NamedTuple):
     tables: str
     can_be_rebuilt: bool  # If not, each commit waits for the disk.
     cache_kib: int = 48 * 1024
+    mapped_bytes: int = 0  # Scattered pages are read sooner through a map than one call at a time.
 
 
 FORMAT_VERSION = 1
@@ -43,7 +44,7 @@ CREATE TABLE postings (term INTEGER, slice INTEGER, PRIMARY KEY (term, slice)) W
 CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
 INSERT INTO counters VALUES ('links', 0), ('writes', 0)
 """
-SNAPSHOTS = Format(int.from_bytes(b"gpln"), FORMAT_VERSION, TABLES, can_be_rebuilt=True)
+SNAPSHOTS = Format(int.from_bytes(b"gpln"), FORMAT_VERSION, TABLES, can_be_rebuilt=True, mapped_bytes=1 << 30)
 
 # The kinds of term under which a slice is posted. Each seeds the hash.
 NODE_NAME, PATHLESS_ID, HAS_DIAGNOSTICS = range(3)
