@@ -1,6 +1,6 @@
 import pytest
 
-from groundplan import Dependents, Groundplan
+from groundplan import Dependents, Groundplan, Impact
 from groundplan.model.limits import MAX_SOURCE_BYTES
 from tests.languages.edges import Built
 
@@ -34,6 +34,11 @@ def test_a_name_is_placed_at_its_first_line_however_the_file_was_saved(repo):
     assert gaps(repo, "a.html", text) == {("avatar", 3)}
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_template_in_utf_16_is_read(repo, encoding):
+    assert gaps(repo, "a.cshtml", "\ufeff<p>\r\n@Total".encode(encoding)) == {("Total", 2)}
+
+
 def test_an_opener_that_is_never_closed_hides_nothing_after_it(repo):
     text = "{{ {% <% ${ " * 50_000 + "\n{{ user.avatar }}"
     assert gaps(repo, "a.html", text) == {("avatar", 2)}
@@ -48,3 +53,15 @@ def test_a_method_that_only_a_template_calls_is_not_said_to_be_unused(repo):
         used, unused = (plan.ask(Dependents(f"User.{name}")) for name in ("avatar", "unused"))
     assert [(unknown.path, unknown.line) for unknown in used.unknowns] == [("user.html", 2)]
     assert not unused.unknowns
+
+
+def test_code_that_a_template_may_run_is_not_said_to_be_out_of_every_tests_reach(repo):
+    model = "def size(): ...\nclass User:\n    def avatar(self): size()\n    def unused(self): ...\n"
+    repo.commit({"a.py": model, "user.html": "<p>\n{{ user.avatar() }}"})
+    with Groundplan(repo.root) as plan:
+        untested = plan.ask(Impact(("size", "User.unused"))).untested
+    assert {each.id: each.unknown and (each.unknown.path, each.unknown.line) for each in untested} == {
+        "a.py#size": ("user.html", 2),
+        "a.py#User.avatar": ("user.html", 2),
+        "a.py#User.unused": None,
+    }

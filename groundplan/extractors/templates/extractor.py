@@ -1,6 +1,7 @@
 """Finds the names that a template may take from code. What it is given is not known, so each is a gap."""
 
 from bisect import bisect_right
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from groundplan.extractors.project import Project
 from groundplan.extractors.protocol import Extraction
 from groundplan.extractors.slices import SliceBuilder
+from groundplan.extractors.templates.registration import TEMPLATE_USE
 from groundplan.model.patterns import lazy_pattern
 
 # No expression runs past the next opener, which keeps the search linear where one is never closed.
@@ -44,7 +46,8 @@ class TemplateExtractor:
     facts_type = Template
 
     def extract(self, source: bytes) -> Extraction[Template]:
-        text = source.decode("utf-8-sig", "replace")
+        is_wide = source.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        text = source.decode("utf-16" if is_wide else "utf-8-sig", "replace")
         line_ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
         template = Template({}, {}, {})
         for names, name, position in _uses(text, template):
@@ -75,7 +78,7 @@ def _uses(text: str, template: Template) -> Iterator[tuple[dict[str, int], str, 
 def _add_gaps(path: str, template: Template, out: SliceBuilder) -> None:
     own = template.bare if path.endswith(_ANGULAR) else template.razor if path.endswith(_RAZOR) else {}
     for name, line in (*template.sure.items(), *own.items()):
-        out.add_gap(path, name, f"a template uses `{name}`, and what it is given is not known", line)
+        out.add_gap(path, name, f"{TEMPLATE_USE} `{name}`, and what it is given is not known", line)
 
 
 EXTRACTOR = TemplateExtractor()

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from groundplan.extractors.languages.python.library import COMMON_MEMBERS
+from groundplan.extractors.templates.registration import TEMPLATE_USE
 from groundplan.model.graph import CALLABLES, OUTSIDE_BASE, EdgeKind, Gap, Link, Node, NodeKind
 from groundplan.model.knowledge import Unknown
 from groundplan.queries.kinship import closure, related
@@ -41,6 +42,7 @@ class _Use(NamedTuple):
     has_receiver: bool
     is_test_code: bool
     language: str | None
+    is_of_any_language: bool
 
 
 class Leads:
@@ -71,6 +73,8 @@ class Leads:
                 "receiver" in gap.reason,
                 self._nodes.is_test_code(gap.source),
                 self._nodes.language(gap.source),
+                # A template puts each node in doubt, but no edge leads on from it to a test.
+                each and gap.reason.startswith(TEMPLATE_USE),
             )
             if (gap.name, use) not in meanings:
                 meanings[gap.name, use] = [node for node in named[gap.name] if self._may_mean(use, node)]
@@ -178,7 +182,7 @@ class Leads:
                 return False
         if nodes.is_test_code(node.id) and not use.is_test_code:
             return False
-        return nodes.language(node.id) in (None, use.language)
+        return use.is_of_any_language or nodes.language(node.id) in (None, use.language)
 
     def _may_be_hook(self, member: Node, users: list[str], family: list[Node]) -> bool:
         if _is_special(member):
