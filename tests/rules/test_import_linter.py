@@ -136,4 +136,4 @@ def test_an_ini_file_may_have_any_line_end(repo, check, end):
 
 def test_a_table_of_tach_beside_the_contracts_is_not_passed_over(repo, check):
     repo.commit(SHOP | {"pyproject.toml": f"{TOML}[tool.tach]\nexact = true\n"})
-    assert codes(check(config_path="pyproject.toml")) == ("hold", ["option-not-supported"])
+    assert codes(check(config_path="pyproject.toml")) == ("pass", ["option-not-applied"])

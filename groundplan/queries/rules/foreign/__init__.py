@@ -32,8 +32,7 @@ def translate(scene: Scene, path: str, text: str) -> Translation | None:
 
         from_toml(out, tools.get("importlinter", document))
         if "tach" in tools:
-            out.demands.append("the table [tool.tach]")
-            out.leave_out("[tool.tach] was not checked, as this file is read as import-linter's", "tool.tach")
+            out.note("[tool.tach] was not checked, as this file is read as import-linter's", "tool.tach")
     elif "tach" in tools or name == "tach.toml" or "modules" in document:
         from groundplan.queries.rules.foreign.tach import from_tach
 
