@@ -34,3 +34,8 @@ def possible_paths(node_id: str) -> list[str]:
     """The files that could hold a node. There are several because a path may itself contain `#`."""
     parts = node_id.split("#")
     return ["#".join(parts[:count]) for count in range(1, len(parts) + 1)]
+
+
+def leads_to(node_id: str, path: str) -> bool:
+    """Whether the path is one of the id's `possible_paths`."""
+    return node_id.startswith(f"{path}#") or node_id == path

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from groundplan.graph.neo4j.graph import nodes_in, slices_in
-from groundplan.graph.neo4j.tables import FILES, leads_to
+from groundplan.graph.neo4j.tables import FILES
 from groundplan.graph.neo4j.tree import Tree
 from groundplan.graph.packing import PackedSlice, unpack_edges, unpack_nodes
 from groundplan.model.confidence import CONFIDENCE
 from groundplan.model.graph import EdgeKind, Evidence, Node
+from groundplan.model.ids import leads_to
 
 _STRENGTH: dict[str, float] = {method.value: confidence for method, confidence in CONFIDENCE.items()}
 

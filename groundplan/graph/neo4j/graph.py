@@ -12,13 +12,12 @@ from groundplan.graph.neo4j.tables import (
     INCOMING,
     NAMES,
     OUTGOING,
-    leads_to,
 )
 from groundplan.graph.neo4j.tree import Tree
 from groundplan.graph.packing import PackedSlice, unpack_nodes, unpack_notes
 from groundplan.graph.store import FileVersion
 from groundplan.model.graph import Diagnostic, EdgeKind, Gap, Link, Node
-from groundplan.model.ids import possible_paths
+from groundplan.model.ids import leads_to, possible_paths
 from groundplan.model.snapshot import SnapshotInfo
 
 _SLICES_PER_FETCH = 1000

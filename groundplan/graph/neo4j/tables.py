@@ -16,6 +16,7 @@ from groundplan.graph.compression import decompress
 from groundplan.graph.neo4j.parts import hash_of
 from groundplan.graph.packing import PackedSlice, unpack_nodes, unpack_notes
 from groundplan.model.graph import Diagnostic, EdgeKind, Link, Node
+from groundplan.model.ids import leads_to
 
 Row = TypeVar("Row")
 
@@ -102,8 +103,3 @@ def rows_of(slices: Iterable[PackedSlice]) -> dict[str, EncodedRows]:
         for diagnostic in diagnostics:
             rows[DIAGNOSTICS.name][path].append(encode(diagnostic))
     return rows
-
-
-def leads_to(node_id: str, path: str) -> bool:
-    """Whether the path is one of the id's `possible_paths`."""
-    return node_id.startswith(f"{path}#") or node_id == path

@@ -60,7 +60,7 @@ def shifts(old: Run, new: Run, earlier_paths: Set[str]) -> Iterator[str]:
     def counts(node_id: str) -> bool:
         """The base's groups cannot say where a new file belongs, and may hold a component that is gone."""
         return not is_regrouped or not (
-            node_id.startswith(COMPONENT_PREFIX) or added.intersection([node_id, *possible_paths(node_id)])
+            node_id.startswith(COMPONENT_PREFIX) or added.intersection(possible_paths(node_id))
         )
 
     if members := {member for node_id, member in _placed(old) - _placed(new) if counts(node_id)}:

@@ -103,9 +103,9 @@ class CodeWalker(TypeWalker):
 
     def _accessed_member(self, node: Node) -> tuple[int, Node | None]:
         owner, name = ends(node, 3, "expression", "name")
-        return self.value(
-            owner
-        ) if owner and node.type == "member_access_expression" else self._accessed, name
+        if owner and node.type == "member_access_expression":
+            return self.value(owner), name
+        return self._accessed, name
 
     def _access(self, node: Node) -> int:
         receiver, name = self._accessed_member(node)

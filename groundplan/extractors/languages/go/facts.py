@@ -102,10 +102,6 @@ def written_types(table: Sequence[Expression], signature: Signature) -> str:
     return f"({','.join(names)})"
 
 
-def last_name(qualified_name: str) -> str:
-    return qualified_name.rpartition(".")[2]
-
-
 def is_exported(name: str) -> bool:
     return name[:1].isupper()
 

@@ -11,13 +11,12 @@ from groundplan.extractors.languages.go import standard
 from groundplan.extractors.languages.go.facts import (
     ANY_TYPES,
     is_test_file,
-    last_name,
     requirement_announcement,
     written_types,
 )
 from groundplan.extractors.languages.go.inference import GoInference
 from groundplan.extractors.languages.go.signatures import Signatures
-from groundplan.extractors.languages.shared.facts import CodeFacts, methods_key
+from groundplan.extractors.languages.shared.facts import CodeFacts, last_name, methods_key
 from groundplan.extractors.languages.shared.paths import folder_of
 from groundplan.extractors.languages.shared.values import Kind, Value, Values
 from groundplan.model.confidence import Method

@@ -8,12 +8,11 @@ from groundplan.extractors.languages.go.facts import (
     GoFlag,
     GoOp,
     is_exported,
-    last_name,
     named_types,
 )
 from groundplan.extractors.languages.go.inference import GoInference
 from groundplan.extractors.languages.shared.declarations import Frame
-from groundplan.extractors.languages.shared.facts import CodeFacts, Op
+from groundplan.extractors.languages.shared.facts import CodeFacts, Op, last_name
 from groundplan.extractors.languages.shared.fingerprints import fingerprint_of
 from groundplan.extractors.languages.shared.paths import folder_of
 from groundplan.extractors.languages.shared.values import Kind, Value

@@ -9,7 +9,7 @@ from groundplan.extractors.languages.nominal.conversions import Cost
 from groundplan.extractors.languages.nominal.facts import ARRAY, NominalFlag
 from groundplan.extractors.languages.nominal.library import Member
 from groundplan.extractors.languages.shared.calls import NO_ARGUMENTS, Arguments, Calls, Overload
-from groundplan.extractors.languages.shared.facts import Flag, Op
+from groundplan.extractors.languages.shared.facts import Flag, Op, last_name
 from groundplan.extractors.languages.shared.values import (
     UNKNOWN,
     Kind,
@@ -330,12 +330,8 @@ def _may_be_same(mine: Values, theirs: Values) -> bool:
     if second.kind == Kind.TYPE_VARIABLE:
         # A raw subclass, or one that drops the variable, takes its bound.
         bound = argument(second, 0)[0].name or "Object"
-        return first.kind == Kind.TYPE_VARIABLE or _last(first.name) == _last(bound)
+        return first.kind == Kind.TYPE_VARIABLE or last_name(first.name) == last_name(bound)
     if first.name == second.name == ARRAY:
         return _may_be_same(argument(first, 0), argument(second, 0))
     # An outside type's namespace is known in some files only.
-    return first.path == second.path and _last(first.name) == _last(second.name)
-
-
-def _last(name: str) -> str:
-    return name.rpartition(".")[2]
+    return first.path == second.path and last_name(first.name) == last_name(second.name)

@@ -38,7 +38,7 @@ class BindingWalker(ConditionWalker):
         }
 
     def assign(self, target: Node, value: int, typed: bool = False) -> None:
-        if target.type == "identifier":
+        if target.type == "identifier":  # Most are, and this saves the loop.
             self.bind(text_of(target), value)
             return
         pending = [(target, value)]

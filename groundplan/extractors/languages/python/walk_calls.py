@@ -98,7 +98,7 @@ class CallWalker(ExpressionWalker):
                 positional.append(self.value(argument))
         if keywords:
             number = self.add(Op.CALL, (callee, *positional, *keywords.values()), ",".join(keywords))
-        else:
+        else:  # The same, but quicker.
             number = self.add(Op.CALL, (callee, *positional))
         self.recorder.use(Use.CALL, number, line)
         op, _, name = self.expressions[callee]

@@ -40,7 +40,7 @@ class FlowWalker(ImportWalker):
                     # A docstring does nothing.
                     if part.type != "string" or part.named_child_count > 3:
                         self.value(part)
-            if self.postponed:
+            if self.postponed:  # Saves a call per statement.
                 self.catch_up()
         return NOTHING_KNOWN
 

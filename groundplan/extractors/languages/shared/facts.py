@@ -129,6 +129,10 @@ class CodeFacts(Struct, frozen=True, array_like=True, gc=False):
     body: bytes  # Encoded apart, so that reading another file's declarations skips it.
 
 
+def last_name(qualified_name: str) -> str:
+    return qualified_name.rpartition(".")[2]
+
+
 def signature_key(qualified_name: str) -> str:
     """Apart from the declaration, so that a changed result disturbs only files that use the result."""
     return f"{qualified_name}()"

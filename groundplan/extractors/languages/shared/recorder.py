@@ -16,9 +16,7 @@ from groundplan.extractors.languages.shared.facts import (
     Signature,
     Use,
 )
-from groundplan.extractors.languages.shared.fingerprints import (
-    Span,
-)
+from groundplan.extractors.languages.shared.fingerprints import Span
 from groundplan.extractors.languages.shared.wiring import MAKERS, Parameter, Wiring
 from groundplan.model.graph import Mark, NodeKind
 

@@ -74,7 +74,7 @@ class Walker(ABC):
         return node.start_point[0] + 1
 
     def text(self, node: Node) -> str:
-        """Quicker than asking the node."""
+        """Quicker than asking the node. Code that runs for each identifier inlines it, to save the call."""
         return self.source[node.start_byte : node.end_byte].decode()
 
     def name(self, node: Node) -> int:

@@ -160,8 +160,8 @@ class ModuleWalker(BlockWalker):
         if "namespace_export" in parts:
             self._publish(self.key_of(next(iter(parts["namespace_export"]), None)) or "default", module)
         elif source and "export_clause" not in parts and self.scope.definition is None:
-            lists = self.recorder.lists
-            lists[STAR_EXPORTS], lists[HAS_NAMED_EXPORTS] = (*lists.get(STAR_EXPORTS, ()), specifier), ()
+            self.recorder.add_to_list(STAR_EXPORTS, specifier)
+            self.recorder.lists[HAS_NAMED_EXPORTS] = ()
 
     def _meanings(self, name: str) -> int:
         """A name as a value and as a type."""
